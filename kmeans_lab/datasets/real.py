@@ -1,0 +1,158 @@
+"""Data that ships with the package. Nothing is downloaded; data/CREDITS.md has the licenses."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+from .dataset import Dataset
+
+FOLDER = Path(__file__).parent / "data"
+
+
+def penguins() -> Dataset:
+    """Return four body measurements of 342 penguins; `y` is the species.
+
+    >>> penguins().X.shape
+    (342, 4)
+    """
+    header, cells = _read("penguins.csv")
+    measurements = slice(2, 6)
+    cells = cells[(cells[:, measurements] != "NA").all(axis=1)]
+    return Dataset(
+        cells[:, measurements].astype(float),
+        cells[:, 0],
+        header[measurements],
+        "Bill, flipper and mass of 342 penguins of three species, measured near Palmer Station, "
+        "Antarctica. Gorman, Williams & Fraser (2014), Palmer Station LTER; Horst, Hill & Gorman "
+        "(2020). CC0. Two birds with no measurements are left out.",
+        {"island": cells[:, 1]},
+    )
+
+
+def iris() -> Dataset:
+    """Return four measurements of 150 iris flowers, all in centimeters; `y` is the species.
+
+    >>> iris().X[0]
+    array([5.1, 3.5, 1.4, 0.2])
+    """
+    header, cells = _read("iris.csv")
+    return Dataset(
+        cells[:, :-1].astype(float),
+        cells[:, -1],
+        header[:-1],
+        "Sepal and petal sizes of 150 irises of three species. Fisher (1936); UCI Machine Learning "
+        "Repository, doi:10.24432/C56C76. CC BY 4.0. Header and species names added.",
+    )
+
+
+def wine() -> Dataset:
+    """Return 13 chemical measurements of 178 wines; `y` is the cultivar, 1 to 3.
+
+    >>> wine().X.shape
+    (178, 13)
+    """
+    header, cells = _read("wine.csv")
+    return Dataset(
+        cells[:, :-1].astype(float),
+        cells[:, -1].astype(int),
+        header[:-1],
+        "Chemistry of 178 Italian wines from three cultivars. Aeberhard & Forina (1992); UCI "
+        "Machine Learning Repository, doi:10.24432/C5PC7J. CC BY 4.0. Header added, cultivar "
+        "moved to the last column.",
+    )
+
+
+def digits() -> Dataset:
+    """Return 1,797 handwritten digits, each 64 pixels from 0 (blank) to 16; `y` is the digit.
+
+    >>> digits().X[0].reshape(8, 8)[1]
+    array([ 0.,  0., 13., 15., 10., 15.,  5.,  0.])
+    """
+    header, cells = _read("digits.csv")
+    return Dataset(
+        cells[:, :-1].astype(float),
+        cells[:, -1].astype(int),
+        header[:-1],
+        "1,797 handwritten digits of 8 by 8 pixels. Alpaydin & Kaynak (1998); UCI Machine Learning "
+        "Repository, doi:10.24432/C50P49, the test part. CC BY 4.0. Header added.",
+        {"shape": (8, 8)},
+    )
+
+
+def speeches() -> Dataset:
+    """Return how often each of 237 State of the Union messages uses 100 common words.
+
+    There are no true classes. `extra` has each message's "year", "president", "delivery"
+    (spoken or written) and "length" (in words).
+
+    >>> int(speeches().extra["year"][0]), int(speeches().extra["length"][0])
+    (1790, 1090)
+    """
+    header, cells = _read("sotu_word_counts.csv")
+    year, president, delivery, length = cells[:, :4].T
+    return Dataset(
+        cells[:, 4:].astype(float),
+        None,
+        header[4:],
+        "Counts of 100 common words in 237 US State of the Union messages. Transcripts by the "
+        "American Presidency Project, UC Santa Barbara. Public domain. Reduced to word counts, "
+        "without stop words or words under three letters.",
+        {
+            "year": year.astype(int),
+            "president": president,
+            "delivery": delivery,
+            "length": length.astype(int),
+        },
+    )
+
+
+def photo() -> Dataset:
+    """Return the pixels of a photograph as points: red, green and blue, each from 0 to 255.
+
+    >>> coffee = photo()
+    >>> coffee.X.shape, coffee.X.reshape(coffee.extra["shape"]).shape
+    ((60000, 3), (200, 300, 3))
+    """
+    from PIL import Image
+
+    with Image.open(FOLDER / "coffee.png") as image:
+        pixels = np.asarray(image, dtype=float)
+    return Dataset(
+        pixels.reshape(-1, 3),
+        None,
+        ["red", "green", "blue"],
+        "The 300 by 200 pixels of a photograph of a cup of coffee. Rachel Michetti, courtesy of "
+        "Pikolo Espresso Bar. CC0. Halved in size.",
+        {"shape": pixels.shape},
+    )
+
+
+def words() -> Dataset:
+    """Return 32 words, for edit distance: four words, each with seven misspellings.
+
+    `X` is one-dimensional, and `y` is the word that was meant.
+
+    >>> words().X[:3].tolist()
+    ['necessary', 'neccessary', 'necesary']
+    """
+    families = [
+        "necessary neccessary necesary nessesary necessery neccesary nesessary necassary",
+        "separate seperate separete seprate sepparate saparate separat seperete",
+        "definitely definately definitly definatly defanitely definetely deffinitely difinitely",
+        "rhythm rythm rhythem rhytm rhithm rythem rhthm rhythym",
+    ]
+    spellings = np.array([family.split() for family in families], dtype=object)
+    return Dataset(
+        spellings.ravel(),
+        spellings[:, 0].repeat(spellings.shape[1]),
+        ["word"],
+        "Four English words that are hard to spell, each with seven made-up misspellings.",
+    )
+
+
+def _read(name: str) -> tuple[list[str], np.ndarray]:
+    """Return the header and the cells, as text, of one of the bundled tables."""
+    with open(FOLDER / name, encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    return header, np.array(rows, dtype=object)

@@ -1,0 +1,33 @@
+"""Write CSV that a spreadsheet opens with its accents intact and without running any formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+# Where a formula could begin: at the start of a cell, or after a semicolon, which is where Excel
+# splits a line in much of Europe.
+FORMULA_START = re.compile(r"(?:^|(?<=;))(?=\s*[=+\-@])")
+SIGNED_NUMBER = re.compile(r"[+-][\d.,]+([eE][+-]?\d+)?")
+
+
+def as_text(cell: object) -> object:
+    """Return the cell, with an apostrophe before any text that a spreadsheet would run.
+
+    >>> as_text("=1+1"), as_text("-3.5"), as_text(-3.5), as_text("Zoë")
+    ("'=1+1", '-3.5', -3.5, 'Zoë')
+    """
+    if isinstance(cell, str) and FORMULA_START.search(cell) and not SIGNED_NUMBER.fullmatch(cell):
+        return FORMULA_START.sub("'", cell)
+    return cell
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """Return the rows, header included, as a CSV file. None becomes an empty cell.
+
+    >>> csv_bytes([["name", "score"], ["@home", -1]]).decode("utf-8-sig").split()
+    ['name,score', "'@home,-1"]
+    """
+    text = io.StringIO()
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs this mark to recognize UTF-8.
