@@ -1,4 +1,4 @@
-"""Write CSV that a spreadsheet opens with its accents intact and without running any formula."""
+"""Exchange text with spreadsheets: accents stay intact, and no cell runs as a formula."""
 
 import csv
 import io
@@ -9,6 +9,21 @@ from collections.abc import Iterable
 # splits a line in much of Europe.
 FORMULA_START = re.compile(r"(?:^|(?<=;))(?=\s*[=+\-@])")
 SIGNED_NUMBER = re.compile(r"[+-][\d.,]+([eE][+-]?\d+)?")
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a file saved as UTF-8, UTF-16 or Windows-1252.
+
+    >>> decode("Muñoz;voilà".encode("cp1252"))
+    'Muñoz;voilà'
+    """
+    from charset_normalizer import from_bytes
+
+    # Given every code page to choose from, the library picks a wrong one for short files.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise UnicodeError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
+    return str(match)
 
 
 def as_text(cell: object) -> object:
