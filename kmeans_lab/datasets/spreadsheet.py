@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Iterable
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 # Where a formula could begin: at the start of a cell, or after a semicolon, which is where Excel
 # splits a line in much of Europe.
 FORMULA_START = re.compile(r"(?:^|(?<=;))(?=\s*[=+\-@])")
@@ -19,11 +21,12 @@ def decode(data: bytes) -> str:
     """
     from charset_normalizer import from_bytes
 
-    # Given every code page to choose from, the library picks a wrong one for short files.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # Take the first encoding that fits. Left to judge which looks best, the library garbles
+    # short files, even valid UTF-8.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=float("inf"))
+    if not matches:
         raise UnicodeError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(match)
+    return str(min(matches, key=lambda match: ENCODINGS.index(match.encoding)))
 
 
 def as_text(cell: object) -> object:
