@@ -1,0 +1,29 @@
+"""k-means for teaching. To read how it works, start with `lloyd.py`, then `metrics.py`.
+
+>>> from kmeans_lab import KMeans
+>>> model = KMeans(n_clusters=2, init=[0, 10]).fit([1, 2, 3, 11, 12, 13])
+>>> model.labels_.tolist()
+[0, 0, 0, 1, 1, 1]
+>>> model.cluster_centers_.tolist()
+[[2.0], [12.0]]
+"""
+
+from .estimator import NotFittedError
+from .kmeans import ConvergenceWarning, KMeans
+from .lloyd import Step
+from .medoids import edit_distance
+from .scalers import MinMaxScaler, StandardScaler
+from .scores import adjusted_rand_score, silhouette_samples, silhouette_score
+
+__all__ = [
+    "ConvergenceWarning",
+    "KMeans",
+    "MinMaxScaler",
+    "NotFittedError",
+    "StandardScaler",
+    "Step",
+    "adjusted_rand_score",
+    "edit_distance",
+    "silhouette_samples",
+    "silhouette_score",
+]

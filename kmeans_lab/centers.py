@@ -1,0 +1,123 @@
+"""The update half of the loop: plain, and with the bookkeeping that skips most of its work."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array, blocks, groups
+from .lloyd import Update
+from .metrics import Metric
+from .search import search_for
+
+
+def update(
+    metric: Metric,
+    weights: Array | None,
+    X: Array,
+    labels: Array,
+    centers: Array,
+    only: Any = None,
+) -> Array:
+    """Move each center, or `only` some of them, to the center of its points."""
+    centers = centers.copy()
+    members = groups(labels, len(centers))
+    for j, rows in enumerate(members):
+        if len(rows) and (only is None or j in only):
+            w = np.ones(len(rows)) if weights is None else weights[rows]
+            centers[j] = metric.best_center(X.take(rows, axis=0), w, centers[j])
+    empty = [j for j, rows in enumerate(members) if not len(rows)]
+    return relocate(metric, X, centers, empty) if empty else centers
+
+
+def relocate(metric: Metric, X: Array, centers: Array, empty: list[int]) -> Array:
+    """Move the center of each empty cluster onto the point that is farthest from any center."""
+    in_use = np.delete(centers, empty, axis=0)
+    costs = point_costs(metric, X, search_for(metric, X, in_use).nearest(in_use), in_use)
+    for j in empty:
+        worst = costs.argmax()
+        if costs[worst] <= metric.negligible:
+            break  # Every point has a center on top of it: X has fewer than K distinct points.
+        centers[j] = X[worst]
+        costs = np.minimum(costs, metric.costs(X, centers[j : j + 1])[:, 0])
+    return centers
+
+
+def point_costs(metric: Metric, X: Array, labels: Array, centers: Array) -> Array:
+    """The cost of each point at its own center."""
+    parts = blocks(*X.shape)
+    return np.concatenate([metric.cost(X[p], centers.take(labels[p], axis=0)) for p in parts])
+
+
+class ChangedClusters:
+    """An `update` that leaves a center alone if its cluster has the same points as last time."""
+
+    def __init__(self, metric: Metric, weights: Array | None) -> None:
+        self.metric, self.weights = metric, weights
+        self.labels: Array | None = None
+
+    def __call__(self, X: Array, labels: Array, centers: Array) -> Array:
+        changed = None
+        if self.labels is not None:
+            moved = labels != self.labels
+            changed = {*labels[moved].tolist(), *self.labels[moved].tolist()}
+        self.labels = labels
+        return update(self.metric, self.weights, X, labels, centers, only=changed)
+
+
+class RunningSums:
+    """An `update` for means: each cluster keeps a sum, corrected for points that come and go."""
+
+    def __init__(self, metric: Metric, weights: Array | None) -> None:
+        self.metric, self.weights = metric, weights
+        self.from_means: Any = metric.from_means
+        self.lightest = 1.0 if weights is None else weights.min()
+        self.labels: Array | None = None
+        self.times_emptied = 0
+
+    def __call__(self, X: Array, labels: Array, centers: Array) -> Array:
+        if self.labels is None:
+            self.sums, self.sizes = np.zeros(centers.shape), np.zeros(len(centers))
+            moved = np.arange(len(X))
+        else:
+            moved = (labels != self.labels).nonzero()[0]
+        for part in blocks(len(moved), max(centers.shape)):
+            self.transfer(X, moved[part], labels)
+        self.labels = labels
+        is_empty = min(self.sizes.tolist()) < self.lightest / 2
+        self.times_emptied += is_empty
+        # Clusters that keep emptying hold points that only exact means can tell apart.
+        if is_empty or self.times_emptied > 3:
+            return update(self.metric, self.weights, X, labels, centers)
+        return self.from_means(self.sums / self.sizes[:, None], centers)
+
+    def transfer(self, X: Array, rows: Array, labels: Array) -> None:
+        """Add these points to their new clusters, and take them out of their old ones."""
+        weights = 1.0 if self.weights is None else self.weights[rows]
+        change = np.zeros((len(self.sums), len(rows)))
+        columns = np.arange(len(rows))
+        change[labels[rows], columns] = weights
+        if self.labels is not None:
+            change[self.labels[rows], columns] = -weights
+        self.sums += change @ X.take(rows, axis=0)
+        self.sizes += change.sum(axis=1)
+
+
+def sums_are_safe(X: Array, weights: Array | None) -> bool:
+    """Whether sums of rows keep enough digits to tell neighboring points apart.
+
+    They do not if the values are huge next to the gaps between them, as timestamps are, or if
+    one outlier or one weight dwarfs the rest: it would wipe out any sum that it passed through.
+    """
+    # The gaps are judged from a few rows' shadows on a slanted line.
+    shadows = X[:: len(X) // 32 + 1] @ np.arange(2.0, X.shape[1] + 2) ** -0.5
+    gaps = sorted([b - a for a, b in pairwise(sorted(set(shadows.tolist())))]) or [0.0]
+    imbalance = 1.0 if weights is None else float(weights.max()) / float(weights.min())
+    return bool(imbalance * float(np.vdot(X, X)) ** 0.5 < 1e9 * gaps[(len(gaps) - 1) // 2])
+
+
+def fast_update(metric: Metric, X: Array, weights: Array | None) -> Update:
+    """The quickest `update` for one run on X."""
+    if metric.from_means is not None and sums_are_safe(X, weights):
+        return RunningSums(metric, weights)
+    return ChangedClusters(metric, weights)

@@ -1,0 +1,122 @@
+"""Put users' data in the form that a metric computes on, and bring centers back out of it.
+
+Each function takes the data and, optionally, centers that must be comparable with it.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .arrays import Array, squared_lengths
+from .validation import LARGEST, as_numbers, as_table, missing_cells, refuse
+
+
+class Encoded(NamedTuple):
+    """Data and centers as 2-D arrays, and the way back from encoded rows to users' values."""
+
+    X: Array
+    centers: Any
+    decode: Callable[[Array], Array] = np.copy
+
+
+def as_points(X: Any, centers: Any) -> Encoded:
+    """Rows of numbers."""
+    X = as_numbers(X)
+    if abs(X[0, 0]) < 1 / LARGEST and 0 < max(X.max(), -X.min()) < 1 / LARGEST:
+        raise ValueError(f"Every value in X is below {1 / LARGEST:g}. Use smaller units.")
+    return Encoded(X, None if centers is None else same_width(as_numbers(centers, "init"), X))
+
+
+def as_directions(X: Any, centers: Any) -> Encoded:
+    """Rows of numbers, each scaled to length 1."""
+    X, centers, _ = as_points(X, centers)
+    return Encoded(unit_rows(X), None if centers is None else unit_rows(centers, "init"))
+
+
+def unit_rows(X: Array, name: str = "X") -> Array:
+    """X with each row divided by its length."""
+    rows = np.atleast_2d(X)
+    squares = squared_lengths(rows)
+    if squares.min() < 1 / LARGEST:
+        largest = np.abs(rows).max(axis=1, keepdims=True)
+        if not largest.all():
+            raise ValueError(
+                f"{name} is all zeros in row {largest.argmin()}, so that row has no direction. "
+                "Drop it, or use a metric other than cosine."
+            )
+        return unit_rows(rows / largest).reshape(X.shape)
+    # Rows that are already of length 1 stay exactly as they are, so `predict` repeats `fit`.
+    lengths = np.where(abs(squares - 1) < 1e-14, 1, np.sqrt(squares))
+    return (rows / lengths[:, None]).reshape(X.shape)
+
+
+def as_codes(X: Any, centers: Any) -> Encoded:
+    """Categories, numbered 0, 1, 2, ... within each column, in sorted order."""
+    table = as_table(X)
+    refuse(X, missing_cells(table), "X", advice="Drop that row, or fill in a word such as 'none'.")
+    if table.dtype.kind == "f":
+        refuse(X, np.isinf(table), "X", "an infinite value")
+    n_samples = len(table)
+    if centers is not None:
+        centers = same_width(as_table(centers, "init"), table)
+        refuse(None, missing_cells(centers), "init")
+        alike = {table.dtype.kind, centers.dtype.kind} <= set("biuf")
+        alike |= table.dtype.kind == centers.dtype.kind
+        table = np.concatenate([table, centers], dtype=None if alike else object)
+    values, columns = zip(*map(number_values, table.T), strict=True)
+    codes = np.array(columns).T
+
+    def decode(centers: Array) -> Array:
+        return np.stack([names[code] for names, code in zip(values, centers.T, strict=True)], 1)
+
+    return Encoded(codes[:n_samples], None if centers is None else codes[n_samples:], decode)
+
+
+def number_values(column: Array) -> tuple[Array, Array]:
+    """A column's distinct values in order, and each cell's position among them."""
+    if column.dtype == object:
+        ordered = sorted(set(column), key=lambda value: (isinstance(value, str), value))
+        position = {value: code for code, value in enumerate(ordered)}
+        values = np.fromiter(ordered, object)
+        codes = np.fromiter(map(position.__getitem__, column), np.intp)
+    else:
+        values = np.unique(column)
+        codes = values.searchsorted(column)
+    return values, codes.astype(np.min_scalar_type(len(values)))
+
+
+def as_items(X: Any, centers: Any) -> Encoded:
+    """Anything, as one column of Python objects. The items of a table are its rows."""
+    items, is_table = item_column(X, "X")
+
+    def decode(centers: Array) -> Array:
+        return np.stack(centers[:, 0].tolist()) if is_table else centers[:, 0].copy()
+
+    return Encoded(items, None if centers is None else item_column(centers, "init")[0], decode)
+
+
+def item_column(X: Any, name: str) -> tuple[Array, bool]:
+    """The items of X in a column, and whether they are the rows of a table."""
+    try:
+        n_dimensions = X.ndim if hasattr(X, "ndim") else np.ndim(X)
+        is_table = n_dimensions == 2 and (hasattr(X, "ndim") or np.asarray(X).dtype.kind in "biuf")
+    except ValueError:  # Items of different lengths.
+        n_dimensions, is_table = 1, False
+    if is_table or n_dimensions == 0 or len(X) == 0:
+        table = as_table(X, name)
+        X = (as_numbers(X, name) if table.dtype.kind in "biuf" else table).view()
+        X.flags.writeable = False
+    elif hasattr(X, "tolist") and n_dimensions == 1:
+        X = X.tolist()  # Python's integers do not wrap around, as NumPy's small ones do.
+    return np.fromiter(X, object)[:, None], is_table
+
+
+def same_width(centers: Array, X: Array) -> Array:
+    """The centers, if they have as many columns as X."""
+    if centers.shape[1] != X.shape[1]:
+        raise ValueError(
+            f"X has {X.shape[1]} column(s), but the centers have {centers.shape[1]}. They must "
+            "match. A flat list counts as one column, so write a single point as [[x, y]]."
+        )
+    return centers

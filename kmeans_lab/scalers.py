@@ -1,0 +1,138 @@
+"""Put features on a common scale, so that none of them dominates the distance."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from .arrays import Array, blocks, layout
+from .estimator import Estimator
+from .validation import as_numbers, as_weights
+
+
+class Scaler(Estimator):
+    """Maps each feature x to (x - shift) / width. Subclasses learn the shift and the width."""
+
+    _shift: Array
+    _width: Array
+
+    def transform(self, X: Any) -> Array:
+        """X, scaled with the statistics that `fit` learned."""
+        scaled = self._checked(self._match_columns(X)) - self._shift
+        return np.divide(scaled, self._width, out=scaled)
+
+    def inverse_transform(self, X: Any) -> Array:
+        """Scaled data, such as cluster centers, back in the original units."""
+        self._require_fit()
+        restored = self._checked(X) * self._width
+        return np.add(restored, self._shift, out=restored)
+
+    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Array:
+        """Learn the statistics of X and scale it."""
+        return self.fit(X, **fit_params).transform(X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The names of the columns, which scaling does not change."""
+        numbered = [f"x{j}" for j in range(self.n_features_in_)]
+        names = vars(self).get("feature_names_in_", numbered)
+        return np.array(names if input_features is None else input_features, dtype=object)
+
+    def _checked(self, X: Any) -> Array:
+        X = as_numbers(X)
+        if X.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {X.shape[1]} column(s), but this scaler was fitted on "
+                f"{self.n_features_in_}. Pass the same columns; write a single point as [[x, y]]."
+            )
+        return X
+
+
+def extremes(X: Array) -> tuple[Array, Array]:
+    """The lowest and the highest value in each column."""
+    parts = (np.asarray(X[rows], order=layout(X)) for rows in blocks(*X.shape))
+    lows, highs = zip(*[(part.min(axis=0), part.max(axis=0)) for part in parts], strict=True)
+    return np.minimum.reduce(lows), np.maximum.reduce(highs)
+
+
+class MinMaxScaler(Scaler):
+    """Scale each feature to run from 0 to 1, or over `feature_range`. A constant becomes 0.
+
+    After `fit`, `data_min_`, `data_max_`, `data_range_`, `scale_` and `min_` have shape
+    (n_features,).
+
+    >>> MinMaxScaler().fit_transform([10, 20, 50]).ravel()
+    array([0.  , 0.25, 1.  ])
+    """
+
+    def __init__(self, feature_range: tuple[float, float] = (0, 1), *, clip: bool = False) -> None:
+        self.feature_range = feature_range
+        self.clip = clip
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn each feature's minimum and maximum."""
+        if np.shape(self.feature_range) != (2,) or self.feature_range[0] >= self.feature_range[1]:
+            raise ValueError(f"feature_range must be (low, high), not {self.feature_range!r}.")
+        table = as_numbers(X)
+        self.data_min_, self.data_max_ = extremes(table)
+        self.data_range_ = self.data_max_ - self.data_min_
+        self._shift = self.data_min_
+        self._width = np.where(self.data_range_ > 0, self.data_range_, 1.0)
+        low, high = self.feature_range
+        self.scale_ = (high - low) / self._width
+        self.min_ = low - self.data_min_ * self.scale_
+        self.n_samples_seen_ = len(table)
+        self._remember_columns(X, table.shape[1])
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """X, scaled with the minimum and maximum that `fit` learned."""
+        scaled = super().transform(X)
+        low, high = self.feature_range
+        if (low, high) != (0, 1):
+            scaled = (1 - scaled) * low + scaled * high  # In this form both ends are exact.
+        return scaled.clip(low, high) if self.clip else scaled
+
+    def inverse_transform(self, X: Any) -> Array:
+        """Scaled data, such as cluster centers, back in the original units."""
+        low, high = self.feature_range
+        if (low, high) != (0, 1):
+            X = (as_numbers(X) - low) / (high - low)
+        return super().inverse_transform(X)
+
+
+class StandardScaler(Scaler):
+    """Scale each feature to mean 0 and standard deviation 1. A constant becomes 0.
+
+    After `fit`, `mean_`, `var_` and `scale_` have shape (n_features,).
+
+    >>> StandardScaler().fit_transform([10, 10, 30, 30]).ravel()
+    array([-1., -1.,  1.,  1.])
+    """
+
+    def __init__(self, *, with_mean: bool = True, with_std: bool = True) -> None:
+        self.with_mean = with_mean
+        self.with_std = with_std
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn each feature's mean and standard deviation."""
+        table = as_numbers(X)
+        weights = as_weights(sample_weight, len(table))
+        self.n_samples_seen_ = len(table) if weights is None else weights.sum()
+        shares = (np.ones(len(table)) if weights is None else weights) / self.n_samples_seen_
+        # Offsets from one row are exactly 0 in a constant column, and stay small for timestamps.
+        anchor = table[shares.argmax()]
+        offsets = table - anchor
+        mean_offset = shares @ offsets
+        offsets -= mean_offset
+        self.mean_ = anchor + mean_offset
+        self.var_ = shares @ np.square(offsets, out=offsets)
+        self.scale_ = np.where(self.var_ > 0, np.sqrt(self.var_), 1.0)
+        self._shift = self.mean_ if self.with_mean else np.zeros_like(self.mean_)
+        self._width = self.scale_ if self.with_std else np.ones_like(self.scale_)
+        self._remember_columns(X, table.shape[1])
+        return self
+
+
+SCALERS: dict[str, type[MinMaxScaler] | type[StandardScaler]] = {
+    "min-max": MinMaxScaler,
+    "standard": StandardScaler,
+}
