@@ -1,0 +1,50 @@
+"""Everything that a user can do to a widget's controls, for the tests and the benchmark."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from kmeans_lab.widgets.lifetime import parts_of
+
+
+def controls_of(widget: ipywidgets.Widget) -> dict[str, Any]:
+    """Return the sliders, menus, check boxes and buttons in a widget, by their labels."""
+    return {
+        part.description: part
+        for part in parts_of(widget)
+        if isinstance(part, ipywidgets.Button) or settings_of(part)
+    }
+
+
+def settings_of(control: Any, most: int = 12) -> list[Any]:
+    """Return a control's values: all of a menu's, and some from end to end of a slider's."""
+    match control:
+        case ipywidgets.IntSlider() | ipywidgets.FloatSlider():
+            notches = round((control.max - control.min) / control.step)
+            stops = np.unique(np.linspace(0, notches, min(most, 6)).round()).astype(int).tolist()
+            return [min(control.max, control.min + stop * control.step) for stop in stops]
+        case ipywidgets.Checkbox() | ipywidgets.ToggleButton():
+            return [False, True]
+        case (
+            ipywidgets.Dropdown()
+            | ipywidgets.SelectionSlider()
+            | ipywidgets.ToggleButtons()
+            | ipywidgets.RadioButtons()
+        ):
+            return [one[1] if isinstance(one, tuple) else one for one in control.options][:most]
+    return []
+
+
+def moves_of(control: Any) -> Iterator[tuple[Any, Callable[[], None]]]:
+    """Yield each change to try on a control, as (setting, action), ending where it began."""
+    if control.disabled:
+        return
+    if isinstance(control, ipywidgets.Button):
+        yield "click", control.click
+        return
+    for value in [*settings_of(control), control.value]:
+        if value != control.value:
+            yield value, partial(setattr, control, "value", value)

@@ -1,0 +1,72 @@
+"""Still figures that show themselves in a notebook, with alt text and without pyplot."""
+
+import math
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from .images import STILL_RATIO, snapshot
+from .style import DPI, LIGHT, dress
+
+
+class StillFigure(Figure):
+    """A matplotlib Figure with a description for readers who cannot see it."""
+
+    alt = "A figure"
+    photo = False
+
+    def _ipython_display_(self) -> None:
+        canvas = FigureCanvasAgg(self)
+        canvas.draw()
+        snapshot(canvas, self.photo).display(self.alt, caption=f"<Figure: {self.alt}>")
+
+
+def figure(
+    panels: int | Sequence[float] = 1,
+    *,
+    alt: str,
+    columns: int | None = None,
+    width: int | None = None,
+    height: int = 360,
+    photo: bool = False,
+) -> tuple[Figure, list[Axes]]:
+    """Return a new figure and its Axes. End a notebook cell with the figure to show it.
+
+    Parameters
+    ----------
+    panels : int, or each panel's relative width
+    alt : str
+        What the figure shows, for a screen reader.
+    columns : int, optional
+        Panels in a row; by default all of them.
+    width, height : int
+        The width of the figure and the height of one row, in CSS pixels.
+    photo : bool
+        Show it as a JPEG, because it needs more than 256 colors.
+
+    Examples
+    --------
+    >>> fig, (left, right) = figure(2, alt="Before and after scaling")
+    """
+    weights = [1.0] * panels if isinstance(panels, int) else list(panels)
+    columns = columns or len(weights)
+    rows = math.ceil(len(weights) / columns)
+    width = width or (560 if columns == 1 else 900)
+    size = (width / DPI, rows * height / DPI)
+    fig = StillFigure(size, dpi=DPI * STILL_RATIO, facecolor=LIGHT.paper, layout="constrained")
+    fig.alt, fig.photo = alt, photo
+    grid = fig.add_gridspec(rows, columns, width_ratios=weights[:columns])
+    axes = [fig.add_subplot(grid[index]) for index in range(len(weights))]
+    for ax in axes:
+        dress(ax)
+    return fig, axes
+
+
+def figure_for(ax: Axes | None, alt: str) -> tuple[Figure, Axes]:
+    """Return the figure and Axes that a plot with an optional `ax` should draw on."""
+    if ax is None:
+        fig, (ax,) = figure(alt=alt)
+        return fig, ax
+    return ax.figure.figure, ax  # The second `.figure` climbs out of a subfigure.

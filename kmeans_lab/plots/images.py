@@ -1,0 +1,85 @@
+"""Pixels into a figure, and a figure's pixels out as a small file."""
+
+import base64
+import io
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from .style import DPI
+
+STILL_RATIO = 1.5  # Sharp enough for a dense screen, small enough to commit.
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """An encoded picture, with the size in CSS pixels at which to show it."""
+
+    data: bytes
+    mime: str
+    width: float
+    height: float
+
+    def display(self, description: str, caption: str) -> None:
+        """Show the picture as a notebook output that needs no kernel."""
+        from IPython.display import display
+
+        bundle = {self.mime: base64.b64encode(self.data).decode(), "text/plain": caption}
+        details = {"width": round(self.width), "alt": description}
+        display(bundle, metadata={self.mime: details}, raw=True)
+
+
+def snapshot(canvas: FigureCanvasAgg, photo: bool = False) -> Snapshot:
+    """Encode what is on the canvas: a photo as JPEG, and anything else as a palette PNG."""
+    pixels = canvas.buffer_rgba()
+    height, width = np.shape(pixels)[:2]
+    image = Image.frombytes("RGB", (width, height), pixels, "raw", "RGBX")
+    file = io.BytesIO()
+    if photo:
+        image.save(file, "JPEG", quality=88)
+    else:
+        _with_palette(image).save(file, "PNG", compress_level=1)
+    ratio = canvas.figure.dpi / DPI
+    mime = "image/jpeg" if photo else "image/png"
+    return Snapshot(file.getvalue(), mime, width / ratio, height / ratio)
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    """Return the image in 256 colors, which is several times quicker to compress."""
+    indexed = image.quantize(method=Image.Quantize.FASTOCTREE)
+    # The paper was averaged with its near neighbors, and would stand out from the page.
+    palette: Any = indexed.getpalette()
+    paper = 3 * np.asarray(indexed.crop((0, 0, 1, 1))).item()
+    palette[paper : paper + 3] = image.getpixel((0, 0))
+    indexed.putpalette(palette)
+    return indexed
+
+
+class _Pixels(Artist):
+    """An image that fills its Axes, resized by Pillow in a fraction of `imshow`'s time."""
+
+    def __init__(self, image: Image.Image) -> None:
+        super().__init__()
+        self.image = image
+
+    def draw(self, renderer: RendererBase) -> None:
+        assert self.axes is not None
+        left, bottom, width, height = (max(1, round(side)) for side in self.axes.bbox.bounds)
+        shrinking = width < self.image.width
+        resample = Image.Resampling.BOX if shrinking else Image.Resampling.NEAREST
+        resized = self.image.resize((width, height), resample).convert("RGBA")
+        renderer.draw_image(renderer.new_gc(), left, bottom, np.asarray(resized)[::-1].copy())
+
+
+def draw_image(ax: Axes, pixels: np.ndarray) -> Artist:
+    """Fill the Axes with `pixels`: uint8 of shape (h, w) for gray, or (h, w, 3) for color."""
+    height, width = pixels.shape[:2]
+    ax.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
+    ax.set_axis_off()
+    return ax.add_artist(_Pixels(Image.fromarray(pixels)))

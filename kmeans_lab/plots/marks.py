@@ -1,0 +1,121 @@
+"""The marks that make up a picture of a clustering: its frame, points and centers."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from .style import FONT_SIZE, marker, theme_of
+
+MAX_POINTS = 20_000  # More only paint over each other.
+
+Colors = Sequence[int] | np.ndarray | None
+
+
+@lru_cache(maxsize=4)
+def sample_rows(n: int, limit: int = MAX_POINTS) -> np.ndarray | slice:
+    """Return an index that picks at most `limit` of `n` rows, the same ones every time."""
+    if n <= limit:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(n, limit, replace=False))
+
+
+def frame(ax: Axes, *point_sets: np.ndarray, equal: bool = True) -> None:
+    """Set the limits to hold all the points; if `equal`, a unit is as long across as up."""
+    columns = [np.concatenate([points[:, i] for points in point_sets]) for i in (0, 1)]
+    low, high = np.array([(column.min(), column.max()) for column in columns]).T
+    middle, reach = low / 2 + high / 2, 1.12 * (high / 2 - low / 2)
+    reach[reach == 0] = reach.max() or 1
+    reach = np.maximum(reach, 1e-12 * abs(middle))
+    if equal:  # Widen the shorter side, so that the picture still fills its panel.
+        box = np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size)
+        reach = box * (reach / box).max()
+    ax.set_xlim(middle[0] - reach[0], middle[0] + reach[0])
+    ax.set_ylim(middle[1] - reach[1], middle[1] + reach[1])
+    ax.set_aspect("equal" if equal else "auto")
+
+
+def draw_marks(ax: Axes, points: np.ndarray, **style: Any) -> Artist:
+    """Draw one marker at each of the points, leaving the limits alone.
+
+    A line with its line switched off is several times quicker than `scatter`, because
+    matplotlib draws the marker once and stamps it.
+    """
+    return ax.add_artist(Line2D(points[:, 0], points[:, 1], **{"linestyle": "none", **style}))
+
+
+def point_size(ax: Axes, n: int) -> float:
+    """Return a marker size at which `n` points on this Axes can still be told apart."""
+    inches = min(ax.bbox.size) / ax.figure.dpi
+    return float(np.clip(round(13 * inches**0.5 / max(n, 1) ** 0.25, 1), 2.2, 8))
+
+
+def draw_points(
+    ax: Axes, X: np.ndarray, labels: np.ndarray | None = None, colors: Colors = None
+) -> list[Artist]:
+    """Draw each cluster in its own color and shape, or every point in gray without labels."""
+    theme, rows = theme_of(ax), sample_rows(len(X))
+    shown = X[rows]
+    style = {"markersize": point_size(ax, len(shown)), "markeredgewidth": 0}
+    artists = [] if len(shown) == len(X) else [note_sample(ax, len(shown), len(X))]
+    if labels is None:
+        return [*artists, draw_marks(ax, shown, marker="o", color=theme.muted, **style)]
+    labels = labels[rows]
+    for cluster in np.flatnonzero(np.bincount(labels)).tolist():
+        number = int(cluster if colors is None else colors[cluster])
+        members = shown.compress(labels == cluster, axis=0)
+        look = {"marker": marker(number), "color": theme.color(number), "label": str(cluster)}
+        artists.append(draw_marks(ax, members, **look, **style))
+    return artists
+
+
+def draw_centers(ax: Axes, centers: np.ndarray, colors: Colors = None) -> list[Artist]:
+    """Draw each center as a large cross in its cluster's color."""
+    theme = theme_of(ax)
+    halo = draw_marks(ax, centers, marker="X", ms=16, mew=4.5, color=theme.paper, zorder=4)
+    style = {"marker": "X", "ms": 16, "mew": 1.4, "mec": theme.ink, "zorder": 5}
+    numbers = range(len(centers)) if colors is None else colors
+    return [halo] + [
+        draw_marks(ax, center[np.newaxis], color=theme.color(number), **style)
+        for center, number in zip(centers, numbers, strict=False)
+    ]
+
+
+def ray_tips(ax: Axes, centers: np.ndarray) -> np.ndarray:
+    """Return where each center's ray from the origin is about to leave the picture."""
+    limits = np.sort([ax.get_xlim(), ax.get_ylim()])
+    walls = np.where(centers > 0, limits[:, 1], limits[:, 0])
+    lengths = np.divide(walls, centers, out=np.full(centers.shape, np.inf), where=centers != 0)
+    return 0.93 * np.nan_to_num(lengths.min(axis=1, keepdims=True), posinf=0) * centers
+
+
+def draw_rays(ax: Axes, centers: np.ndarray, colors: Colors = None) -> list[Artist]:
+    """Draw each center as a ray from the origin: under cosine, a center is only a direction."""
+    theme, tips = theme_of(ax), ray_tips(ax, centers)
+    numbers = range(len(centers)) if colors is None else colors
+    rays = [
+        draw_marks(ax, np.array([(0, 0), tip]), linestyle="-", lw=2.5, color=theme.color(number))
+        for tip, number in zip(tips, numbers, strict=False)
+    ]
+    return rays + draw_centers(ax, tips, colors)
+
+
+def note_sample(ax: Axes, shown: int, total: int) -> Artist:
+    """Say in a corner of the picture that it shows only some of the points."""
+    theme = theme_of(ax)
+    return ax.text(
+        0.99,
+        0.015,
+        f"a sample: {shown:,} of {total:,} points",
+        transform=ax.transAxes,
+        ha="right",
+        va="bottom",
+        color=theme.ink,
+        fontsize=FONT_SIZE - 1,
+        bbox={"facecolor": theme.paper, "edgecolor": "none", "pad": 2},
+        zorder=6,
+    )

@@ -1,0 +1,57 @@
+"""The widget that shows a frame: its picture, its caption, and any problem."""
+
+import html
+import os
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+
+def _read(*names: str) -> str:
+    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+
+
+STYLE = _read("picture.css")
+
+
+class Picture(anywidget.AnyWidget):
+    """Shows frames without flicker, and reports the screen and the user's gestures."""
+
+    _esm = _read("handles.js", "picture.js")
+    _css = STYLE
+
+    frame = traitlets.Dict().tag(sync=True)
+    screen = traitlets.Dict().tag(sync=True, echo_update=False)
+    gestures: Any = traitlets.List().tag(sync=True, echo_update=False)
+
+
+class PlainPicture(ipywidgets.VBox):
+    """Shows the same frames with stock widgets, for a browser that cannot load anywidget."""
+
+    frame = traitlets.Dict()
+    screen = traitlets.Dict()
+    gestures: Any = traitlets.List()
+
+    def __init__(self) -> None:
+        style = ipywidgets.HTML(f"<style>{STYLE}</style>", layout={"display": "none"})
+        super().__init__([style, ipywidgets.Image(), ipywidgets.HTML()])
+        self.add_class("kl-picture")
+
+    @traitlets.observe("frame")
+    def _show(self, _: object) -> None:
+        _, image, words = self.children
+        image.format = self.frame["mime"].removeprefix("image/")
+        image.layout.width = f"{self.frame['width']}px"
+        image.value = self.frame["data"]
+        words.value = (
+            f'<p class="kl-caption" role="status">{html.escape(self.frame["caption"])}</p>'
+            f'<p class="kl-problem" role="alert">{html.escape(self.frame["problem"])}</p>'
+        )
+
+
+def new_picture() -> Picture | PlainPicture:
+    """Return the picture widget, or the plain one if KMEANS_LAB_PLAIN is set to 1."""
+    return PlainPicture() if os.environ.get("KMEANS_LAB_PLAIN") == "1" else Picture()

@@ -1,0 +1,154 @@
+"""What `explore` and `playground` share: the user's data, and the menus for looking at it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import ipywidgets
+import numpy as np
+
+from ..metrics import METRICS
+from ..plots.marks import sample_rows
+from ..plots.plane import Plane, feature_names, feature_plane, principal_plane
+from ..scalers import SCALERS
+from ..validation import as_numbers
+from .controls import choice
+from .live import Notice
+
+MOST_DISCRETE_VALUES = 20
+MOST_AXIS_CHOICES = 200
+LONGEST_SHAPE = 8
+PROJECTION = -1
+NO_SCALER = "none"
+
+
+@dataclass
+class Scaled:
+    """The points as k-means sees them, after a scaler or none."""
+
+    X: np.ndarray
+    names: list[str]
+    scaler: Any
+
+    def plane(self, across: int, up: int) -> Plane:
+        """Return the view that the two axis menus ask for."""
+        if PROJECTION in (across, up):
+            return self._projection
+        return feature_plane(self.names, across, up)
+
+    def comparable(self, across: int, up: int) -> bool:
+        """Return whether the plot can have one scale on both axes and not be a sliver."""
+        spans = [np.ptp(column) for column in self.plane(across, up)(self.X).T]
+        return bool(max(spans) <= LONGEST_SHAPE * min(spans))
+
+    def suited_to(self, metric: str) -> Self:
+        """Return these points, or say why the metric cannot measure them."""
+        if metric == "cosine" and not self.X.any(axis=1).all():
+            raise Notice(
+                "One point is at the origin, where it has no direction for cosine distance to "
+                "compare. Choose another metric or scaler."
+            )
+        return self
+
+    def unscale(self, places: np.ndarray) -> np.ndarray:
+        """Return the places in the data's own units."""
+        return places if self.scaler is None else self.scaler.inverse_transform(places)
+
+    @cached_property
+    def _projection(self) -> Plane:
+        return principal_plane(self.X)
+
+
+class Points:
+    """The user's data as numbers, of which a widget clusters a sample if there is very much."""
+
+    def __init__(self, data: Any) -> None:
+        names = getattr(data, "feature_names", getattr(data, "columns", None))
+        self.everything = as_numbers(data.X if hasattr(data, "feature_names") else data).copy()
+        self.X = self.everything[sample_rows(len(self.everything))]
+        self.names = feature_names(self.X.shape[1]) if names is None else [*map(str, names)]
+        self._scaled: dict[str, Scaled] = {}
+
+    @property
+    def sampled(self) -> bool:
+        """Whether `X` holds only some of the rows."""
+        return len(self.X) < len(self.everything)
+
+    @cached_property
+    def n_distinct(self) -> int:
+        """The number of different points, which is the most clusters that there can be."""
+        return len({row.tobytes() for row in self.X + 0.0})  # Adding 0 turns -0.0 into 0.0.
+
+    def describe(self) -> str:
+        """Return how many points are clustered, in words."""
+        total = count(len(self.everything), "point")
+        return f"A sample of {len(self.X):,} of the {total}" if self.sampled else total
+
+    def scaled(self, name: str) -> Scaled:
+        """Return the points after the scaler with this name."""
+        if name not in self._scaled:
+            if name == NO_SCALER:
+                self._scaled[name] = Scaled(self.X, self.names, None)
+            else:
+                scaler = SCALERS[name]().fit(self.X)
+                names = [f"{feature} (scaled)" for feature in self.names]
+                self._scaled[name] = Scaled(scaler.transform(self.X), names, scaler)
+        return self._scaled[name]
+
+    def metrics(self) -> list[str]:
+        """Return the metrics that suit the data: Hamming only if it is discrete."""
+        whole = np.array_equal(self.X, self.X.round())
+        discrete = whole and all(len(np.unique(x)) <= MOST_DISCRETE_VALUES for x in self.X.T)
+        return [name for name in METRICS if name != "hamming" or discrete]
+
+
+def scaler_menu() -> ipywidgets.Dropdown:
+    """Return the menu of scalers."""
+    return choice("Scaler", [NO_SCALER, *SCALERS])
+
+
+def axis_menus(names: list[str]) -> dict[str, ipywidgets.Dropdown]:
+    """Return menus for the features to plot, if there are more than two to choose from."""
+    if len(names) <= 2:
+        return {}
+    options = [("projection", PROJECTION), *zip(names, range(MOST_AXIS_CHOICES), strict=False)]
+    across, up = choice("Across", options), choice("Up", options)
+
+    def keep_in_step(change: Any) -> None:
+        """A projection takes both axes, so the two menus go to it and leave it together."""
+        other = up if change.owner is across else across
+        if change.new == PROJECTION:
+            other.value = PROJECTION
+        elif other.value == PROJECTION:
+            other.value = 0 if change.new else 1
+
+    across.observe(keep_in_step, "value")
+    up.observe(keep_in_step, "value")
+    return {"across": across, "up": up}
+
+
+def why_no_regions(n_features: int) -> str:
+    """Return the reason that a picture of this many features has no regions, if it has none."""
+    if n_features == 2:
+        return ""
+    if n_features == 1:
+        return "The data has one feature, so there is no plane to shade or drag in."
+    return f"k-means uses all {n_features} features and the plot shows 2, so it has no regions."
+
+
+def number(value: float) -> str:
+    """Return a number as one would say it.
+
+    >>> number(812.4), number(0.012345), number(29178323.56)
+    ('812', '0.0123', '29,178,324')
+    """
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
+
+
+def count(n: int, thing: str) -> str:
+    """Return a count with its noun.
+
+    >>> count(1, "point"), count(1500, "point")
+    ('1 point', '1,500 points')
+    """
+    return f"{n:,} {thing}{'' if n == 1 else 's'}"
