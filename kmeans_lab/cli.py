@@ -1,0 +1,110 @@
+"""The kmeans-lab command. With no arguments it opens the course."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from kmeans_lab.course import files, links
+
+DEFAULT_FOLDER = "kmeans-course"
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    argv = sys.argv[1:] if argv is None else argv
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
+        argv = ["start", *argv]
+    try:
+        arguments = _parse(argv)
+        return arguments.run(arguments) or 0
+    except (ValueError, OSError) as error:
+        print(f"kmeans-lab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="kmeans-lab", description="A course on k-means.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    start = add("start", "put the course in a folder and open it in JupyterLab (the default)")
+    start.usage = "kmeans-lab start [DIR] [JupyterLab options, such as --no-browser --port 8900]"
+    copy = add("copy", "put the course in a folder without opening it")
+    for command in start, copy:
+        command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {DEFAULT_FOLDER}")
+    copy.set_defaults(run=_copy)
+
+    link = add("link", "print Binder and JupyterHub links for a published copy of the course")
+    link.add_argument("repository", metavar="REPO_URL")
+    link.add_argument("--branch", help="default: the repository's default branch")
+    link.add_argument("--hub", metavar="URL", help="the address of your JupyterHub")
+    link.set_defaults(run=_link)
+
+    export = add("export", "write the course as web pages, without solutions")
+    export.add_argument("folder", metavar="DIR")
+    export.set_defaults(run=_export)
+
+    homework = add("homework", "for lecturers: write, release and grade assignments")
+    if argv[0] == "homework":
+        _add_homework_commands(homework)
+
+    if argv[0] == "start" and not {"-h", "--help"} & set(argv):
+        return argparse.Namespace(run=_start, words=argv[1:])  # for JupyterLab's own parser
+    return parser.parse_args(argv)
+
+
+def _add_homework_commands(parser: argparse.ArgumentParser) -> None:
+    try:
+        from kmeans_lab.grading.commands import add_commands
+    except ModuleNotFoundError as error:
+        advice = 'In the project\'s folder, run: pip install ".[grade]"'
+        raise ValueError(f"The homework commands need {error.name}. {advice}") from error
+    add_commands(parser)
+
+
+def _start(arguments: argparse.Namespace) -> None:
+    from kmeans_lab.course.lab import open_lab, read_options
+
+    folder, options = read_options(arguments.words)
+    open_lab(_copy_course(folder), options)
+
+
+def _copy(arguments: argparse.Namespace) -> None:
+    _copy_course(arguments.folder)
+
+
+def _copy_course(name: str | None) -> Path:
+    if name is None:
+        inside_a_course = Path(files.RECORD).exists() and any(Path().glob("*.ipynb"))
+        name = "." if inside_a_course else DEFAULT_FOLDER
+    folder = _put(files.notebooks(), name)
+    print(f"The course is in {folder}", flush=True)
+    return folder
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from kmeans_lab.course.export import website
+
+    folder = _put(website(files.notebooks()), arguments.folder)
+    print(f"The course starts at {folder / 'index.html'}")
+
+
+def _put(contents: dict[str, bytes], name: str) -> Path:
+    folder = Path(name).expanduser().resolve()
+    if kept := files.put(contents, folder):
+        print(f"Kept your own {', '.join(kept)}, though the course has a newer version.")
+        print("For a fresh copy of a file, rename yours and run this command again.")
+    return folder
+
+
+def _link(arguments: argparse.Namespace) -> None:
+    repository = links.parse_repository(arguments.repository, arguments.branch)
+    on_hub = links.hub_link(repository, arguments.hub or "https://your-hub")
+    advice = "" if arguments.hub else "; --hub URL fills in your-hub"
+    print(f"Binder (up to 100 students):\n{links.binder_link(repository)}\n")
+    print(f"Badge for a README:\n{links.binder_badge(repository)}\n")
+    print(f"JupyterHub (needs nbgitpuller{advice}):\n{on_hub}")

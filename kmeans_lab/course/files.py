@@ -1,0 +1,59 @@
+"""Find the course's notebooks, and put files in a folder without overwriting anyone's work."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+
+FIRST_LESSON = "00_start_here.ipynb"
+RECORD = ".kmeans-lab.json"  # in each folder that we write: file name -> digest of what we wrote
+
+
+def notebooks() -> dict[str, bytes]:
+    """Return the lessons, then the students' homework, by their paths within the course."""
+    package = Path(__file__).resolve().parent.parent
+    in_wheel, in_checkout = package / "notebooks", package.parent / "notebooks"
+    source = in_wheel if in_wheel.is_dir() else in_checkout
+    paths = sorted(source.glob("*.ipynb")) + sorted(source.glob("homework/*.ipynb"))
+    return {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
+
+
+def put(files: dict[str, bytes], folder: Path) -> list[str]:
+    """Write the files that are missing from folder, and renew those that nobody has changed.
+
+    Returns the names of the files that have a newer version but were kept.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file. Name a folder instead.")
+    written = _read_record(folder)
+    kept = []
+    for name, content in files.items():
+        path, new = folder / name, _digest(content)
+        current = _digest(path.read_bytes()) if path.exists() else None
+        if current == new:
+            written[name] = new
+        elif current is None or current == written.get(name):
+            _write(path, content)
+            written[name] = new
+        elif written.get(name) != new:
+            kept.append(name)
+    _write(folder / RECORD, json.dumps(written, indent=1).encode())
+    return kept
+
+
+def _read_record(folder: Path) -> dict[str, str]:
+    try:
+        return json.loads((folder / RECORD).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {}  # with no record, every file that differs from ours counts as someone's work
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Write all of content or none of it: half a file would pass for someone's work."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,78 @@
+from pathlib import Path
+
+import pytest
+
+from kmeans_lab.cli import main
+from kmeans_lab.course import files
+
+
+@pytest.fixture
+def release(monkeypatch, tmp_path):
+    """Pretend that the installed course is the given notebooks, and copy it."""
+    monkeypatch.chdir(tmp_path)
+
+    def copy(**notebooks):
+        contents = {f"{name}.ipynb": text.encode() for name, text in notebooks.items()}
+        monkeypatch.setattr(files, "notebooks", lambda: contents)
+        assert main(["copy"]) == 0
+        return tmp_path / "kmeans-course"
+
+    return copy
+
+
+def test_the_copy_is_the_lessons_and_the_students_homework(tmp_path, pytestconfig):
+    assert main(["copy", str(tmp_path / "my cöurse")]) == 0
+    source, course = pytestconfig.rootpath / "notebooks", tmp_path / "my cöurse"
+    copied = [path.relative_to(course) for path in course.rglob("*.ipynb")]
+    assert Path(files.FIRST_LESSON) in copied
+    assert any(path.parent.name == "homework" for path in copied)
+    for path in copied:
+        assert (course / path).read_bytes() == (source / path).read_bytes()
+        assert b"BEGIN SOLUTION" not in (course / path).read_bytes()
+
+
+def test_a_students_work_survives_a_restart_without_comment(release, capsys):
+    course = release(a="one")
+    (course / "a.ipynb").write_text("mine")
+    release(a="one")
+    assert (course / "a.ipynb").read_text() == "mine"
+    assert "Kept" not in capsys.readouterr().out
+
+
+def test_an_upgrade_renews_only_untouched_files_and_says_how_to_get_the_rest(release, capsys):
+    course = release(a="one", b="one")
+    (course / "a.ipynb").write_text("mine")
+    for _ in range(2):
+        release(a="two", b="two", c="two")
+        assert [(course / f"{n}.ipynb").read_text() for n in "abc"] == ["mine", "two", "two"]
+        said = capsys.readouterr().out
+        assert "Kept your own a.ipynb," in said
+        assert "rename yours" in said
+
+    (course / "a.ipynb").rename(course / "old.ipynb")
+    release(a="two", b="two", c="two")
+    assert (course / "a.ipynb").read_text() == "two"
+    assert (course / "old.ipynb").read_text() == "mine"
+    assert "Kept" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda record: record.write_text('{"a.ip')])
+def test_without_a_record_nothing_is_overwritten(release, damage):
+    course = release(a="one")
+    (course / "a.ipynb").write_text("mine")
+    damage(course / files.RECORD)
+    release(a="two")
+    assert (course / "a.ipynb").read_text() == "mine"
+
+
+def test_starting_inside_the_course_makes_no_second_copy(release, monkeypatch):
+    course = release(a="one")
+    monkeypatch.chdir(course)
+    release(a="one")
+    assert not (course / "kmeans-course").exists()
+
+
+def test_a_file_is_refused_as_the_folder(tmp_path, capsys):
+    (tmp_path / "notes").write_text("mine")
+    assert main(["copy", str(tmp_path / "notes")]) == 1
+    assert capsys.readouterr().err.endswith("notes is a file. Name a folder instead.\n")

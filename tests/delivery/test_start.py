@@ -1,0 +1,66 @@
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+import urllib3
+
+from kmeans_lab.course.files import FIRST_LESSON
+from kmeans_lab.course.lab import read_options
+
+
+def get(url):
+    return urllib3.request("GET", url, retries=urllib3.Retry(10, backoff_factor=0.1), timeout=60)
+
+
+def test_the_command_serves_the_first_lesson_on_loopback_behind_a_token(tmp_path):
+    command = [sys.executable, "-m", "kmeans_lab", "--no-browser"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            words = (word for line in server.stderr for word in line.split())
+            url = urlsplit(next(w for w in words if w.startswith("http") and "token=" in w))
+            assert url.hostname in ("localhost", "127.0.0.1")
+            assert url.path == f"/lab/tree/{FIRST_LESSON}"
+            lesson = f"http://{url.netloc}/api/contents/{FIRST_LESSON}"
+            assert get(f"{lesson}?{url.query}").json()["type"] == "notebook"
+            assert get(lesson).status == 403
+        finally:
+            server.terminate()
+            server.communicate()
+    assert (tmp_path / "kmeans-course" / FIRST_LESSON).exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "folder"),
+    [
+        ("--port 8900", None),
+        ("week1 --port 8900", "week1"),
+        ("--port 8900 --no-browser week1", "week1"),
+        ("--port 8900 --notebook-dir=week1", "week1"),
+    ],
+)
+def test_the_folder_is_told_from_jupyterlabs_options(line, folder):
+    found, options = read_options(line.split())
+    assert found == folder
+    assert options[:2] == ["--port", "8900"]
+    assert "week1" not in options
+
+
+def test_an_option_that_the_user_gave_is_not_repeated():
+    _, options = read_options(["--allow-root"])
+    assert [option for option in options if "allow" in option] == ["--allow-root"]
+
+
+def test_a_folder_name_that_the_shell_split_is_refused():
+    with pytest.raises(ValueError, match="in quotes"):
+        read_options(["my", "course"])
+
+
+def test_a_students_commands_do_not_import_grading(tmp_path):
+    script = """
+import sys
+from kmeans_lab.cli import main
+assert main(["copy"]) == main(["export", "site"]) == 0
+assert not {"kmeans_lab.grading", "otter"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
