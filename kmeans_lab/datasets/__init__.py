@@ -1,5 +1,7 @@
 """Data to cluster: made-up shapes, real data with credits, and a reader for your own tables."""
 
+from typing import TYPE_CHECKING
+
 from .dataset import Dataset
 from .real import digits, iris, penguins, photo, speeches, wine, words
 from .shapes import (
@@ -16,8 +18,12 @@ from .shapes import (
     uniform,
 )
 
+if TYPE_CHECKING:
+    from .tables import AmbiguousTable, read_table
+
 __all__ = [
     "SHAPES",
+    "AmbiguousTable",
     "Dataset",
     "blobs",
     "circles",
@@ -29,6 +35,7 @@ __all__ = [
     "overlapping",
     "penguins",
     "photo",
+    "read_table",
     "smiley",
     "speeches",
     "stretched",
@@ -37,3 +44,12 @@ __all__ = [
     "wine",
     "words",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Load the table reader on first use, so that the other lessons do not wait for pandas."""
+    if name in ("AmbiguousTable", "read_table"):
+        from . import tables
+
+        return getattr(tables, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
