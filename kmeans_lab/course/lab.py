@@ -7,6 +7,7 @@ from pathlib import Path
 from kmeans_lab.course.files import FIRST_LESSON
 
 # jsonschema would spend half of JupyterLab's start on building this optional grammar for IRIs.
+# ruff: noqa: E402
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 from jupyter_server.serverapp import aliases, flags
