@@ -15,7 +15,9 @@ def blocks(n_rows: int, cells_per_row: int) -> list[slice]:
     >>> blocks(5, cells_per_row=BLOCK_CELLS // 3)
     [slice(0, 3, None), slice(3, 6, None)]
     """
-    size = max(1, BLOCK_CELLS // cells_per_row)
+    size = BLOCK_CELLS // cells_per_row or 1
+    if n_rows <= size:
+        return [slice(0, size)]
     return [slice(start, start + size) for start in range(0, n_rows, size)]
 
 
@@ -24,12 +26,25 @@ def layout(X: Array) -> Any:
 
     NumPy is fast along a long run of adjacent numbers, so narrow tables go column by column.
     """
-    return "F" if X.shape[-1] < 32 else "C"
+    return "F" if X.shape[-1] < 16 else "C"
+
+
+def take_rows(X: Array, rows: slice | Array) -> Array:
+    """X[rows], but several times faster for an array of row numbers."""
+    if isinstance(rows, slice):
+        return X[rows]
+    return X.take(rows, axis=0) if X.flags.c_contiguous else X.T.take(rows, axis=1).T
 
 
 def squared_lengths(X: Array) -> Array:
     """The squared length of each row."""
     return np.einsum("ij,ij->i", X, X)
+
+
+def typical_row(X: Array) -> Array:
+    """The median of a few rows: near the middle of the data, whatever its outliers."""
+    sample = np.sort(X[:: len(X) // 16 + 1], axis=0)
+    return sample[len(sample) // 2]
 
 
 def groups(labels: Array, n_groups: int) -> list[Array]:

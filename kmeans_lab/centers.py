@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, blocks, groups
+from .arrays import Array, blocks, groups, take_rows
 from .lloyd import Update
 from .metrics import Metric
 from .search import search_for
@@ -36,7 +36,7 @@ def relocate(metric: Metric, X: Array, centers: Array, empty: list[int]) -> Arra
     costs = point_costs(metric, X, search_for(metric, X, in_use).nearest(in_use), in_use)
     for j in empty:
         worst = costs.argmax()
-        if costs[worst] <= metric.negligible:
+        if costs[worst] == 0:
             break  # Every point has a center on top of it: X has fewer than K distinct points.
         centers[j] = X[worst]
         costs = np.minimum(costs, metric.costs(X, centers[j : j + 1])[:, 0])
@@ -73,16 +73,22 @@ class RunningSums:
         self.from_means: Any = metric.from_means
         self.lightest = 1.0 if weights is None else weights.min()
         self.labels: Array | None = None
+        self.sums: Any = 0
+        self.sizes: Any = 0
         self.times_emptied = 0
 
     def __call__(self, X: Array, labels: Array, centers: Array) -> Array:
-        if self.labels is None:
-            self.sums, self.sizes = np.zeros(centers.shape), np.zeros(len(centers))
-            moved = np.arange(len(X))
+        if self.labels is None or len(X) * centers.size < 20_000:  # Then it is quicker to restart.
+            self.sums = self.sizes = 0
+            self.numbers = np.arange(len(centers), dtype=labels.dtype)[:, None]
+            for rows in blocks(len(X), len(centers)):
+                self.add(X, rows, labels[rows] == self.numbers)
         else:
             moved = (labels != self.labels).nonzero()[0]
-        for part in blocks(len(moved), max(centers.shape)):
-            self.transfer(X, moved[part], labels)
+            for part in blocks(len(moved), max(centers.shape)):
+                rows = moved[part]
+                joined, left = labels[rows] == self.numbers, self.labels[rows] == self.numbers
+                self.add(X, rows, joined.view(np.int8) - left.view(np.int8))
         self.labels = labels
         is_empty = min(self.sizes.tolist()) < self.lightest / 2
         self.times_emptied += is_empty
@@ -91,16 +97,11 @@ class RunningSums:
             return update(self.metric, self.weights, X, labels, centers)
         return self.from_means(self.sums / self.sizes[:, None], centers)
 
-    def transfer(self, X: Array, rows: Array, labels: Array) -> None:
-        """Add these points to their new clusters, and take them out of their old ones."""
-        weights = 1.0 if self.weights is None else self.weights[rows]
-        change = np.zeros((len(self.sums), len(rows)))
-        columns = np.arange(len(rows))
-        change[labels[rows], columns] = weights
-        if self.labels is not None:
-            change[self.labels[rows], columns] = -weights
-        self.sums += change @ X.take(rows, axis=0)
-        self.sizes += change.sum(axis=1)
+    def add(self, X: Array, rows: slice | Array, signs: Array) -> None:
+        """Add these rows to the sums. `signs` has a row per cluster: 1 joins it, -1 leaves it."""
+        amounts = signs.astype(float) if self.weights is None else signs * self.weights[rows]
+        self.sums = self.sums + amounts @ take_rows(X, rows)
+        self.sizes = self.sizes + amounts.sum(axis=1)
 
 
 def sums_are_safe(X: Array, weights: Array | None) -> bool:

@@ -88,6 +88,8 @@ def number_values(column: Array) -> tuple[Array, Array]:
 
 def as_items(X: Any, centers: Any) -> Encoded:
     """Anything, as one column of Python objects. The items of a table are its rows."""
+    if isinstance(centers, np.ndarray) and centers.ndim == 2:
+        same_width(centers, as_table(X))
     items, is_table = item_column(X, "X")
 
     def decode(centers: Array) -> Array:

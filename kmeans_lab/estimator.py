@@ -74,6 +74,8 @@ class Estimator:
         names = list(vars(self).get("feature_names_in_", ()))
         if not names or not hasattr(X, "columns") or list(X.columns) == names:
             return X
+        if not any(isinstance(name, str) for name in X.columns):
+            return X
         for name in names:
             if name not in X.columns:
                 raise ValueError(f"X has no column {name!r}, which was there during fit. Add it.")

@@ -90,7 +90,7 @@ class KMeans(Estimator):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster X, of shape (n_samples, n_features). `y` is ignored."""
         with Progress("k-means") as report:
-            data, weights, problem = self._prepare(X, sample_weight, report)
+            data, _, problem = self._prepare(X, sample_weight, report)
             starts, rng = self._starts(data, problem)
             runs = (problem.finish(problem.run(centers)) for centers in starts)
             best = min(runs, key=lambda outcome: outcome.inertia)
@@ -104,7 +104,7 @@ class KMeans(Estimator):
         self.cluster_centers_ = data.decode(best.centers)
         self.inertia_, self.n_iter_, self.converged_ = best.inertia, best.n_iter, best.converged
         self._remember_columns(X, self.cluster_centers_.reshape(len(best.centers), -1).shape[1])
-        self._warn_of_trouble(np.count_nonzero(np.bincount(best.labels)))
+        self._warn_of_trouble(problem.n_found(best))
         return self
 
     def steps(

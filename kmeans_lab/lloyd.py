@@ -10,10 +10,8 @@ library's own halves, and yours fit just as well.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,8 +54,7 @@ def lloyd(
         yield Step("update", iteration, centers, labels)
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+class Step(NamedTuple):
     """The state of a run after half an iteration.
 
     Attributes
@@ -79,9 +76,9 @@ class Step:
     labels: Any = None
     n_changed: int = 0
     relocated: tuple[int, ...] = ()
-    measure: Callable[[], float] | None = field(default=None, repr=False)
+    measure: Callable[[], float] | None = None
 
-    @cached_property
+    @property
     def inertia(self) -> Any:
         """Measured on first use, because it can cost as much as a whole iteration."""
         return None if self.measure is None else self.measure()

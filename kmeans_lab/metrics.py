@@ -18,6 +18,8 @@ from .encoding import Encoded, as_codes, as_directions, as_points, unit_rows
 from .medoids import UserDistance
 from .medoids import edit_distance as edit_distance
 
+PARALLEL = 1e-28  # Rounding alone can put this cosine distance between rows that are parallel.
+
 
 def squared_euclidean(a: Array, b: Array) -> Array:
     """sum((a - b)²), the square of the L2 distance."""
@@ -27,10 +29,11 @@ def squared_euclidean(a: Array, b: Array) -> Array:
 
 def mean(points: Array, weights: Array, current: Array) -> Array:
     """The average of each feature."""
-    # Adding up offsets from one member keeps the digits that values such as timestamps lose.
-    offset = weights @ (points - points[0])
     total = weights.sum()
-    return np.where(offset == 0, points[0], (offset + total * points[0]) / total)
+    offset = weights @ (points - points[0]) / total
+    # Adding up nearly equal values, such as timestamps, loses the digits in which they differ.
+    nearly_equal = abs(offset) < 1e-6 * abs(points[0])
+    return np.where(nearly_equal, points[0] + offset, weights @ points / total)
 
 
 def manhattan(a: Array, b: Array) -> Array:
@@ -56,7 +59,8 @@ def median(points: Array, weights: Array, current: Array) -> Array:
 
 def cosine(a: Array, b: Array) -> Array:
     """1 - cos(angle). For rows of length 1, that is half their squared distance."""
-    return squared_euclidean(a, b) / 2
+    cost = squared_euclidean(a, b) / 2
+    return cost * (cost > PARALLEL)
 
 
 def mean_direction(points: Array, weights: Array, current: Array) -> Array:
@@ -97,6 +101,7 @@ class Metric:
     length: Callable[[Array], Array] | None = None
     # For centers that can be had from the cluster means alone: (means, current) -> centers.
     from_means: Callable[[Array, Array], Array] | None = None
+    per_square: float = 0.0  # Cost per unit of squared Euclidean distance, if it is just that.
     squared: bool = False  # Whether the cost is the square of the distance.
     continuous: bool = True  # Whether a center may lie anywhere between the points.
     negligible: float = 0.0  # A cost this small is rounding error: the two points are the same.
@@ -140,6 +145,7 @@ METRICS = {
             as_points,
             length=np.sqrt,
             from_means=lambda means, current: means,
+            per_square=1.0,
             squared=True,
         ),
         Metric("manhattan", manhattan, median, as_points, length=np.asarray),
@@ -150,7 +156,8 @@ METRICS = {
             as_directions,
             length=np.sqrt,
             from_means=direction_of,
-            negligible=1e-28,
+            per_square=0.5,
+            negligible=PARALLEL,
         ),
         Metric("hamming", hamming, mode, as_codes, length=np.asarray, continuous=False),
     ]

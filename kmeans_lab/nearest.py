@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, blocks
+from .arrays import Array
 from .centers import fast_update
 from .lloyd import Assign, lloyd
 from .metrics import METRICS, Metric
-from .search import Rows, Search, search_for
+from .search import Search, search_for
 
 
 def assign(metric: Metric, X: Array, centers: Array) -> Array:
@@ -34,30 +34,40 @@ class Margins:
 
     def __call__(self, X: Array, centers: Array) -> Array:
         if self.centers is None:
-            labels = np.empty(len(X), np.min_scalar_type(len(centers)))
+            self.used_up = np.ones(len(X), bool)
+            self.labels = self.search.nearest(centers).astype(np.min_scalar_type(len(centers)))
         else:
-            labels = self.labels.copy()
             moves = self.length(self.search.metric.cost(centers, self.centers))
             self.drift += sum(sorted(moves.tolist())[-2:])
-        self.rechecked = (self.safe_until <= self.drift * (1 + 1e-6)).nonzero()[0]
-        for rows in self.parts(len(X), len(centers)):
-            labels[rows], first, second = self.search.two_nearest(centers, rows)
-            margins = self.length(second) * (1 - 1e-6) - self.length(first)
-            self.safe_until[rows] = np.add(margins, self.drift, dtype=float)
+            self.used_up = self.safe_until <= self.drift * (1 + 1e-6)  # Allow for rounding.
+            self.labels = self.recheck(centers, self.labels.copy())
         self.centers = centers
-        self.labels: Array = labels
-        return labels
+        return self.labels
 
-    def parts(self, n_samples: int, n_clusters: int) -> list[Rows]:
-        """Blocks that cover the points to recheck. Picking out most points is slower than all."""
-        if len(self.rechecked) > 0.7 * n_samples:
-            return list(blocks(n_samples, n_clusters))
-        return [self.rechecked[part] for part in blocks(len(self.rechecked), n_clusters)]
+    def recheck(self, centers: Array, labels: Array) -> Array:
+        """Measure the used-up margins again, and find a center for the points that have none."""
+        # Picking out most of the points takes longer than measuring them all.
+        is_most = np.count_nonzero(self.used_up) > 0.6 * len(labels)
+        rows = None if is_most else self.used_up.nonzero()[0]
+        has_none = []
+        for part, own, other in self.search.own_and_other(centers, labels, rows):
+            margins = self.length(other) * (1 - 1e-6) - self.length(own)
+            self.safe_until[part] = np.add(margins, self.drift, dtype=float)
+            has_none.append(margins <= 0)
+        unsure = np.concatenate(has_none).nonzero()[0]
+        if len(unsure):
+            unsure = unsure if rows is None else rows[unsure]
+            labels[unsure] = self.search.nearest(centers, unsure)
+        return labels
 
 
 def fast_assign(search: Search, n_clusters: int) -> Assign:
     """The quickest `assign` for one run on the search's points."""
-    if search.metric.length is None or n_clusters == 1 or len(search.X) * n_clusters < 20_000:
+    n_samples, n_features = search.X.shape
+    work = n_samples * (n_clusters + 4) * (1 + n_features / 16)
+    # Bookkeeping takes time too: more than it saves, if one small matrix product does it all.
+    worth_it = work > (250_000 if search.metric.per_square else 10_000)
+    if search.metric.length is None or n_clusters == 1 or not worth_it:
         return lambda X, centers: search.nearest(centers)
     return Margins(search)
 
@@ -65,11 +75,13 @@ def fast_assign(search: Search, n_clusters: int) -> Assign:
 def recheck_history(X: Any, centers: Any) -> list[Array]:
     """For each assignment in a Euclidean run from `centers`, the rows whose margin was used up.
 
-    >>> [rows.tolist() for rows in recheck_history([0, 1, 5, 20, 21], centers=[1, 20])]
-    [[0, 1, 2, 3, 4], []]
+    The first assignment finds the labels and the second the margins, so both measure every row.
+
+    >>> [rows.tolist() for rows in recheck_history([0, 1, 9, 12, 20, 40], centers=[0, 20])]
+    [[0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 5], [3]]
     """
     metric = METRICS["euclidean"]
     X, centers, _ = metric.encode(X, centers)
     margins = Margins(search_for(metric, X, centers))
     steps = lloyd(X, centers, margins, fast_update(metric, X, None), max_iter=1000)
-    return [margins.rechecked for step in steps if step.phase == "assign"]
+    return [margins.used_up.nonzero()[0] for step in steps if step.phase == "assign"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, blocks
 from .centers import fast_update, point_costs
 from .lloyd import Step, lloyd
 from .metrics import Metric
@@ -49,7 +49,13 @@ class Problem:
 
     def inertia(self, labels: Array, centers: Array) -> float:
         """The total cost of the points at their centers."""
-        return float(self.weigh(point_costs(self.metric, self.X, labels, centers)).sum())
+        if self.weights is not None or not self.metric.continuous:
+            return float(self.weigh(point_costs(self.metric, self.X, labels, centers)).sum())
+        # These costs add up over features, so a block can be measured as one very long point.
+        return sum(
+            float(self.metric.cost(self.X[rows].ravel(), centers.take(labels[rows], 0).ravel()))
+            for rows in blocks(*self.X.shape)
+        )
 
     def run(self, centers: Array, max_iter: int | None = None) -> Iterator[Step]:
         """The steps of the loop from these centers, with the fast `assign` and `update`."""
@@ -84,3 +90,10 @@ class Problem:
         converged = settled or np.array_equal(before.labels, last.labels)
         inertia = self.inertia(last.labels, last.centers)
         return Outcome(last.centers, last.labels, inertia, n_iter, converged)
+
+    def n_found(self, outcome: Outcome) -> int:
+        """The number of clusters. It falls short only when every point has a center on it."""
+        total_weight = len(self.X) if self.weights is None else self.weights.sum()
+        if outcome.inertia > self.metric.negligible * total_weight:
+            return len(outcome.centers)
+        return int(np.count_nonzero(np.bincount(outcome.labels)))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .arrays import Array, blocks
+from .arrays import Array
 from .centers import point_costs
 from .problem import Outcome, Problem
 from .seeding import draw
@@ -51,9 +51,9 @@ def most_needed(problem: Problem, best: Outcome, n_new: int, rng: "Generator") -
 
 def without_least_needed(problem: Problem, centers: Array, n_remove: int) -> Array:
     """The centers, less those whose points lose least by going to their second choice."""
-    parts = [problem.search.two_nearest(centers, p) for p in blocks(len(problem.X), len(centers))]
-    labels, first, second = map(np.concatenate, zip(*parts, strict=True))
-    missed = np.bincount(labels, problem.weigh(second - first), minlength=len(centers))
+    labels = problem.search.nearest(centers)
+    losses = [other - own for _, own, other in problem.search.own_and_other(centers, labels)]
+    missed = np.bincount(labels, problem.weigh(np.concatenate(losses)), minlength=len(centers))
     keep = np.ones(len(centers), bool)
     for _ in range(n_remove):
         j = np.flatnonzero(keep)[missed[keep].argmin()]

@@ -1,7 +1,7 @@
-"""A run as people watch it: every step in their own terms, driven by their own code if they like."""
+"""A run as people watch it: each step in their terms, and driven by their own code if they like."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ def replay(
                 is_first = shown.labels is None
                 n_changed = len(labels) if is_first else int((labels != shown.labels).sum())
             centers = read_only(data.decode(step.centers))
-            measure = partial(problem.inertia, step.labels, step.centers)
+            measure = cache(partial(problem.inertia, step.labels, step.centers))
             shown = Step(step.phase, step.iteration, centers, labels, n_changed, relocated, measure)
         yield shown
         before = step

@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Array, blocks, layout
 from .estimator import Estimator
-from .validation import as_numbers, as_weights
+from .validation import LARGEST, as_numbers, as_weights
 
 
 class Scaler(Estimator):
@@ -17,12 +17,11 @@ class Scaler(Estimator):
 
     def transform(self, X: Any) -> Array:
         """X, scaled with the statistics that `fit` learned."""
-        scaled = self._checked(self._match_columns(X)) - self._shift
+        scaled = self._checked(X) - self._shift
         return np.divide(scaled, self._width, out=scaled)
 
     def inverse_transform(self, X: Any) -> Array:
         """Scaled data, such as cluster centers, back in the original units."""
-        self._require_fit()
         restored = self._checked(X) * self._width
         return np.add(restored, self._shift, out=restored)
 
@@ -37,7 +36,7 @@ class Scaler(Estimator):
         return np.array(names if input_features is None else input_features, dtype=object)
 
     def _checked(self, X: Any) -> Array:
-        X = as_numbers(X)
+        X = as_numbers(self._match_columns(X))
         if X.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {X.shape[1]} column(s), but this scaler was fitted on "
@@ -95,7 +94,7 @@ class MinMaxScaler(Scaler):
         """Scaled data, such as cluster centers, back in the original units."""
         low, high = self.feature_range
         if (low, high) != (0, 1):
-            X = (as_numbers(X) - low) / (high - low)
+            X = (self._checked(X) - low) / (high - low)
         return super().inverse_transform(X)
 
 
@@ -116,16 +115,20 @@ class StandardScaler(Scaler):
         """Learn each feature's mean and standard deviation."""
         table = as_numbers(X)
         weights = as_weights(sample_weight, len(table))
-        self.n_samples_seen_ = len(table) if weights is None else weights.sum()
-        shares = (np.ones(len(table)) if weights is None else weights) / self.n_samples_seen_
+        weights = np.ones(len(table)) if weights is None else weights
+        self.n_samples_seen_ = total = weights.sum()
         # Offsets from one row are exactly 0 in a constant column, and stay small for timestamps.
-        anchor = table[shares.argmax()]
+        anchor = table[weights.argmax()]
         offsets = table - anchor
-        mean_offset = shares @ offsets
+        mean_offset = weights @ offsets / total
         offsets -= mean_offset
         self.mean_ = anchor + mean_offset
-        self.var_ = shares @ np.square(offsets, out=offsets)
-        self.scale_ = np.where(self.var_ > 0, np.sqrt(self.var_), 1.0)
+        self.var_ = weights @ np.square(offsets, out=offsets) / total
+        deviation = np.sqrt(self.var_)
+        for j in np.flatnonzero(abs(anchor) + deviation < 1 / LARGEST):  # Squares round to 0 here.
+            magnified = (table[:, j] - self.mean_[j]) * LARGEST
+            deviation[j] = np.sqrt(weights @ magnified**2 / total) / LARGEST
+        self.scale_ = np.where(deviation > 0, deviation, 1.0)
         self._shift = self.mean_ if self.with_mean else np.zeros_like(self.mean_)
         self._width = self.scale_ if self.with_std else np.ones_like(self.scale_)
         self._remember_columns(X, table.shape[1])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, squared_lengths, typical_row
 from .encoding import number_values
 from .metrics import Metric, get_metric
 from .progress import Progress
@@ -105,11 +105,11 @@ def tile_distances(
     metric: Metric, X: Array, start: int, end: int
 ) -> Callable[[slice, slice], Array]:
     """A function for the distances between rows of the cluster X[start:end] and later rows."""
-    if metric.from_means is None:
+    if not metric.per_square:
         return lambda rows, columns: metric.costs(X[columns], X[rows]).T
     # The matrix product of `search.py`. Measured from inside the cluster, its error is slight.
-    x = X - X[start]
-    squares, ones = np.einsum("ij,ij->i", x, x), np.ones(len(x))
+    x = X - typical_row(X[start:end])
+    squares, ones = squared_lengths(x), np.ones(len(x))
     left, right = np.column_stack([-2 * x, ones, squares]), np.vstack([x.T, squares, ones])
 
     def measure(rows: slice, columns: slice) -> Array:

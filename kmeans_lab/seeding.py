@@ -31,7 +31,7 @@ def random_points(problem: Problem, n_clusters: int, rng: "Generator") -> Array:
 
 def farthest(problem: Problem, n_clusters: int, rng: "Generator") -> Array:
     """A random point, and then each time the point that is farthest from every center so far."""
-    return one_by_one(problem, n_clusters, rng, lambda costs: costs.argmax(keepdims=True))
+    return one_by_one(problem, n_clusters, rng, lambda costs: np.array([costs.argmax()]))
 
 
 def kmeans_plus_plus(problem: Problem, n_clusters: int, rng: "Generator") -> Array:
