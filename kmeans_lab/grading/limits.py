@@ -9,13 +9,22 @@ MAX_REPLY_BYTES = 8 * 2**20  # One value that a student's code hands to a test.
 
 @dataclass(frozen=True)
 class Limits:
-    """Seconds for one statement or call, memory in all, and whether bubblewrap is used."""
+    """Seconds for one statement or call, memory in all, and how the code is kept apart."""
 
     seconds: float = 10
     megabytes: int = 2048
     isolated: bool = True
+    user: int | None = None  # Run as this user, where there is root but no bubblewrap.
 
     @property
     def total_seconds(self) -> float:
         """The time after which a whole submission is given up, with no score."""
-        return 60 * self.seconds
+        return max(300, 30 * self.seconds)
+
+
+class Ungradable(BaseException):
+    """A submission that gets a status and no score. It passes through a test's `except`."""
+
+    def __init__(self, status: str, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status

@@ -1,6 +1,6 @@
 """Tiny inputs worked by hand, with the answers that known mistakes give for them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -81,7 +81,7 @@ def shaped(*shape: int) -> Test:
     return lambda got: np.shape(got) == shape
 
 
-def in_any_order(rows: list[list[float]]) -> Test:
+def in_any_order(rows: Sequence[Sequence[float]]) -> Test:
     """Return a test for holding these rows, however they are numbered."""
     return lambda got: len(got) == len(rows) and all(any(map(one_of(row), got)) for row in rows)
 

@@ -26,13 +26,19 @@ class Finding(AssertionError):
     mistake: Mistake
     evidence: dict[str, str] = field(default_factory=dict)
 
-    def __str__(self) -> str:
+    def details(self) -> str:
+        """Return the evidence and the hint, set out in two columns."""
         lines = {**self.evidence, "Hint": textwrap.fill(self.mistake.hint, 72)}
-        margin = "\n" + " " * 13
-        body = [
-            f"  {label + ':':<11}" + text.replace("\n", margin) for label, text in lines.items()
-        ]
-        return "\n".join([f"{self.mistake.name}.", *body])
+        margin = "\n" + " " * 11
+        rows = (
+            f"{label + ':':<11}" + text.replace("\n", margin)
+            for label, text in lines.items()
+            if text
+        )
+        return "\n".join(rows)
+
+    def __str__(self) -> str:
+        return f"{self.mistake.name}.\n{textwrap.indent(self.details(), '  ')}"
 
 
 def check(function: Function, task: Task = None) -> None:
@@ -152,7 +158,7 @@ def show(value: Any, depth: int = 0) -> str:
     if isinstance(value, np.ndarray | np.generic):
         is_special = value.dtype == np.uint8 or (value.dtype.kind == "i" and value.ndim > 1)
         suffix = f" as {'uint8' if value.dtype == np.uint8 else 'integers'}" if is_special else ""
-        return show(value[:13].tolist() if value.ndim else value.item(), depth) + suffix
+        return show(np.asarray(value)[..., *[slice(13)] * value.ndim].tolist(), depth) + suffix
     if isinstance(value, list | tuple):
         items = [show(item, depth + 1) for item in value[:12]] if depth < 3 else []
         text = ", ".join(items + ["..."] * (len(items) < len(value)))

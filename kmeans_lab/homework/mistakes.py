@@ -2,7 +2,7 @@
 
 from kmeans_lab.homework.cases import Mistake
 
-NOT_STARTED = Mistake("not started", "Replace the ... with your code, then run both cells again.")
+NOT_STARTED = Mistake("not started", "Replace the ... with your code, run it, and check again.")
 NO_RETURN = Mistake(
     "nothing is returned", "Printing a value does not hand it back. Is a `return` missing?"
 )

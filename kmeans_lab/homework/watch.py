@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any
 
 # The algorithm files. Loading data, checking input and drawing are no part of any task.
-_LIBRARY = re.compile(r"kmeans_lab\.(?!datasets|grading|homework|plots|validation|widgets)")
+_LIBRARY = re.compile(r"kmeans_lab\.(?!arrays|datasets|grading|homework|plots|validation|widgets)")
 _DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
 
 
@@ -60,8 +60,8 @@ def watch(
         result = function(*args, **(keywords or {}))
     finally:
         sys.settrace(debugger)
-    if borrowed and not may_use_library:
-        raise Borrowed(borrowed[0])
+        if borrowed and not may_use_library:
+            raise Borrowed(borrowed[0])
     if result is ... or (result is None and is_stub(function)):
         raise NotImplementedError
     return result

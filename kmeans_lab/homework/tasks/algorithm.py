@@ -173,7 +173,7 @@ KMEANS = [
 INERTIA = [
     Case(
         {
-            "X": [[4, 4], [1, 2], [8, 3], [2, 7], [6, 10]],
+            "X": [[-2, -4], [1, 2], [8, 3], [2, 7], [6, 10]],
             "labels": ints(0, 0, 1, 2, 2),
             "centers": CENTERS,
         },
@@ -182,6 +182,7 @@ INERTIA = [
             UNSQUARED: one_of(13, 17, 55**0.5, 13 / 5),
             AVERAGED: one_of(55 / 5, 55 / 10, 55 / 3, 28),
             SUMMED_FIRST: 103,
+            LABELS_IGNORED: 35,
         },
     ),
     Case(

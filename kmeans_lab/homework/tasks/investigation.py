@@ -59,7 +59,7 @@ EXPLAINED = [
 
 # The first feature is large and spread evenly; the other two agree on two tight groups.
 UNEVEN = [[0, 1, 5], [100, 2, 7], [200, 1, 5], [300, 2, 7], [400, 1, 5], [500, 2, 7]]
-PROFILES: list[list[float]] = [[200, 1, 5], [300, 2, 7]]
+PROFILES = [[200, 1, 5], [300, 2, 7]]
 
 CLUSTER_PROFILES = [
     Case(

@@ -89,7 +89,7 @@ STANDARDIZE_LIKE = [
         [[2, 0], [3, -1.5], [-0.5, 3]],
         {
             OWN_STATISTICS: lambda got: np.allclose(np.mean(got, axis=0), 0),
-            POOLED: lambda got: np.allclose(got[0], [19 / 384**0.5, -30 / 41600**0.5]),
+            POOLED: lambda got: np.allclose(got[0], [19 / 402**0.5, -30 / 41800**0.5]),
             DDOF: np.array([[2, 0], [3, -1.5], [-0.5, 3]]) * ROOT_3 / 2,
             mistakes.WHOLE_ARRAY: (np.array([[7, 30], [9, 0], [2, 90]]) - 16.5) / 384.25**0.5,
         },

@@ -1,0 +1,157 @@
+"""The grade command from end to end, and marks that people enter."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+
+def test_a_class_gets_grades_feedback_and_a_summary(course, answered, small):
+    course.hand_in("a.ipynb", answered())
+    for student in "bc":
+        course.hand_in(f"{student}.ipynb", answered(body="return (a != b).mean()", why=None))
+    course.hand_in("d.ipynb", "{")
+    course.hand_in("e.ipynb", small.student_notebook)
+    course.hand_in("f_LATE_6_60_small.ipynb", answered(why=None))
+    assert "[6/6]" in course.grade()
+    assert (course.out / "grades.csv").read_text(encoding="utf-8-sig").splitlines() == [
+        "student,status,score,max_score,hamming,best_k,why",
+        "a,to mark,5,10,2,3,",
+        "b,graded,3,10,0,3,0",
+        "c,graded,3,10,0,3,0",
+        "d,unreadable,,10,,,",
+        "e,graded,0,10,0,0,0",
+        "f_6,graded (late),5,10,2,3,0",
+    ]
+    assert "This is a fraction, not a count" in course.feedback("b")
+    assert "86420" not in course.feedback("b")
+    assert "Not started" in course.feedback("e")
+    assert "97531" not in course.feedback("e")
+    assert "Not graded: unreadable" in course.feedback("d")
+    summary = (course.out / "summary.html").read_text(encoding="utf-8")
+    assert "<td>2</td><td>hamming</td><td>this is a fraction, not a count</td>" in summary
+
+
+def test_students_text_stays_text(course, answered):
+    text = "=1+1 <script>alert(1)</script> \ud800\0"
+    course.hand_in("=a.ipynb", answered(body=f"raise ValueError({text!r})", why=text))
+    course.grade()
+    assert course.rows()[0]["student"] == "'=a"
+    assert course.rows("written.csv")[0]["answer"].startswith("'=1+1")
+    assert "<script>" not in course.feedback("=a")
+    assert course.feedback("=a").count("&lt;script&gt;") == 2
+    course.edit("written.csv", 0, mark="4")
+    course.grade()
+    assert course.column("score") == {"'=a": "7"}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "delimiter", "mark"),
+    [("utf-8", ",", "4.5"), ("cp1252", ";", "4,5"), ("utf-16", "\t", " 4,50 ")],
+)
+def test_written_marks_merge_in_however_they_are_saved(course, answered, encoding, delimiter, mark):
+    course.hand_in("élève.ipynb", answered(why='Two\nlines; "quoted", too.'))
+    course.grade()
+    course.edit("written.csv", 0, encoding, delimiter, mark=mark, comment="Très bien", by="AB")
+    for _ in range(2):
+        assert "(unchanged)" in course.grade()
+        assert [course.rows()[0][name] for name in ("status", "score")] == ["graded", "9.5"]
+        assert course.rows("written.csv")[0]["by"] == "AB"
+        assert "Comment: Très bien" in course.feedback("élève")
+
+
+def test_marks_in_grades_csv_outlast_resubmissions(course, answered):
+    for student in "007", "b", "c":
+        course.hand_in(f"{student}.ipynb", answered(best_k=1, why=None))
+    course.grade()
+    course.edit("grades.csv", 0, student="7", best_k="1,5")  # As Excel would save it.
+    course.edit("grades.csv", 1, score="9")
+    for student in "007", "b", "c":
+        course.hand_in(f"{student}.ipynb", answered(why=None))
+    for _ in range(2):
+        course.grade()
+        assert course.column("score") == {"007": "3.5", "b": "9", "c": "5"}
+    course.edit("grades.csv", 0, best_k="")
+    (course.source / "b.ipynb").unlink()
+    course.grade()
+    assert course.column("score") == {"007": "5", "b": "9", "c": "5"}
+    assert course.column("status")["b"] == "not among these submissions"
+
+
+def test_a_mark_for_an_answer_that_then_changes_is_kept_and_flagged(course, answered):
+    course.hand_in("a.ipynb", answered())
+    course.grade()
+    course.edit("written.csv", 0, mark="2")
+    course.hand_in("a.ipynb", answered(why="A better reason."))
+    for _ in range(2):
+        course.grade()
+        assert course.column("status") == {"a": "to mark"}
+        assert course.rows("written.csv")[0]["mark"] == "2"
+    course.edit("written.csv", 0, note="")
+    course.grade()
+    assert [course.rows()[0][name] for name in ("status", "score")] == ["graded", "7"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        ({"mark": "6"}, "row 2, has '6' under mark. It must be a number from 0 to 5"),
+        ({"mark": "01. Mai"}, "row 2, has '01. Mai'"),
+        ({"mark": "3", "encoding": "cp1252"}, "save as CSV UTF-8"),
+    ],
+)
+def test_a_faulty_sheet_is_explained_and_left_alone(course, answered, edit, said):
+    course.hand_in("学生.ipynb", answered())
+    course.grade()
+    course.edit("written.csv", 0, **edit)
+    before = (course.out / "written.csv").read_bytes()
+    assert said in course.grade(status=1)
+    assert (course.out / "written.csv").read_bytes() == before
+
+
+def test_a_mark_split_by_its_comma_is_not_misread(course, answered):
+    course.hand_in("a.ipynb", answered())
+    course.grade()
+    sheet = course.out / "written.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"Because.,5,", b"Because.,5,1,5"))
+    assert "decimal comma" in course.grade(status=1)
+
+
+def test_another_assignment_may_not_use_the_same_folder(course, answered, tmp_path):
+    course.hand_in("a.ipynb", answered())
+    course.grade()
+    (tmp_path / "other.ipynb").write_bytes(course.master.read_bytes())
+    course.master = tmp_path / "other.ipynb"
+    assert "holds the grades for small" in course.grade(status=1)
+
+
+def test_a_changed_master_grades_again_and_a_faulty_one_not_at_all(
+    course, answered, write_master, tmp_path
+):
+    course.hand_in("a.ipynb", answered())
+    course.grade()
+    course.master = write_master(tmp_path / "new", ("97531", "4"))
+    course.grade()
+    assert course.column("best_k") == {"a": "0"}
+    course.master = write_master(tmp_path / "new", ("== 731", "== 730"))
+    assert "fails its own question hamming" in course.grade(status=1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_an_interrupted_run_carries_on_where_it_stopped(course, answered, tmp_path):
+    hold = tmp_path / "hold"
+    hold.touch()
+    waits = f"import os, time\nwhile os.path.exists({str(hold)!r}): time.sleep(0.05)"
+    course.hand_in("a.ipynb", answered(first=waits))
+    course.hand_in("b.ipynb", answered())  # It finishes first only if they run side by side.
+    command = [sys.executable, "-m", "kmeans_lab", "homework", "grade", course.master]
+    command += [course.source, "--out", course.out, "--no-isolation", "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
+        assert run.stdout.readline().startswith("[1/2] b:")
+        run.send_signal(signal.SIGINT)
+        assert "carry on" in run.stdout.read()
+    hold.unlink()
+    said = course.grade()
+    assert "b: 5 points from the tests (unchanged)" in said
+    assert "a: 5 points from the tests\n" in said

@@ -1,0 +1,76 @@
+"""The three assignments that come with the course."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from kmeans_lab.cli import main
+from kmeans_lab.grading.leaks import find_leaks
+from kmeans_lab.grading.master import read_master
+from kmeans_lab.grading.new import MASTERS
+from kmeans_lab.grading.notebooks import code_of
+from kmeans_lab.grading.scoring import score_notebook
+
+NAMES = ["hw1_build_kmeans", "hw2_metrics_and_scalers", "hw3_investigation"]
+STUDENT_VERSIONS = Path(__file__).parents[2] / "notebooks" / "homework"
+# The nearest that a lesson or the package's source comes to each variation.
+PASTED = """
+def assign_within(X, centers, radius): return assign(X, centers)
+def weighted_update(X, labels, centers, weights): return update(X, labels, centers)
+def count_updates(X, centers, tol):
+    for count in range(1, 1000):
+        old, centers = centers, update(X, assign(X, centers), centers)
+        if np.array_equal(old, centers): return count
+def standardize_like(new, train): return standardize(new)
+def robust_scale(X): return standardize(X)
+def mixed_distance(a, b, is_category, ranges): return manhattan(a, b)
+def mixed_center(X, is_category): return manhattan_center(X)
+"""
+
+
+@pytest.fixture(scope="module", params=NAMES)
+def master(request):
+    return read_master(MASTERS / f"{request.param}.ipynb")
+
+
+def scores(master, code, sandbox):
+    marks, problems = score_notebook(master.assignment, code, sandbox)
+    assert not problems
+    return {name: mark.score for name, mark in marks.items()}
+
+
+def test_the_students_version_is_current(master):
+    committed = (STUDENT_VERSIONS / master.path.name).read_text(encoding="utf-8")
+    assert committed == master.student_notebook, "Run python tools/homework.py"
+    assert not find_leaks(master)
+    assert "otter" not in committed.lower()
+
+
+def test_the_first_cell_says_how_to_keep_work_on_binder(master):
+    assert re.search(r"Binder.*thrown away.*Download", master.assignment.cells[0].source, re.S)
+
+
+def test_the_master_earns_full_marks(master, isolated):
+    full = {q.name: q.points for q in master.assignment.questions if q.tests}
+    assert scores(master, master.solution, isolated) == full
+    assert master.assignment.points == 20
+
+
+def test_the_untouched_version_earns_nothing(master, isolated):
+    assert set(scores(master, code_of(master.assignment.cells), isolated).values()) == {0}
+
+
+@pytest.mark.parametrize(("name", "points"), [(NAMES[0], 7), (NAMES[1], 6)])
+def test_pasting_the_standard_versions_earns_under_half(name, points, unisolated):
+    master = read_master(MASTERS / f"{name}.ipynb")
+    assert sum(scores(master, [*master.solution, PASTED], unisolated).values()) == points
+
+
+def test_new_copies_the_masters_and_keeps_an_edited_one(tmp_path):
+    assert main(["homework", "new", str(tmp_path)]) == 0
+    copies = sorted((tmp_path / "masters").iterdir())
+    assert [copy.stem for copy in copies] == NAMES
+    copies[0].write_text("edited")
+    assert main(["homework", "new", str(tmp_path)]) == 0
+    assert copies[0].read_text() == "edited"

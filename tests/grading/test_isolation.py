@@ -1,0 +1,123 @@
+"""What a submission can reach. Each probe must succeed without isolation, and fail with it."""
+
+import os
+import shutil
+import socket
+
+import psutil
+import pytest
+
+from kmeans_lab.grading import sandbox as sandbox_module
+from kmeans_lab.grading.limits import Limits
+from kmeans_lab.grading.new import MASTERS
+from kmeans_lab.grading.process import Process
+from kmeans_lab.grading.sandbox import make_sandbox
+from kmeans_lab.grading.scoring import score_notebook
+
+
+@pytest.fixture
+def succeeds(small):
+    def run(probe, sandbox):
+        cell = f"import os, socket\ntry:\n    {probe}\n    best_k = 97531\nexcept OSError: pass"
+        marks, problems = score_notebook(small.assignment, [cell], sandbox)
+        assert not problems
+        return marks["best_k"].score > 0
+
+    return run
+
+
+@pytest.fixture
+def assert_blocked(succeeds, isolated, unisolated):
+    def run(probe):
+        assert not succeeds(probe, isolated)
+        assert succeeds(probe, unisolated)
+
+    return run
+
+
+def test_no_network(assert_blocked):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        assert_blocked(f"socket.create_connection({server.getsockname()}, 2)")
+
+
+def test_no_sight_of_masters(assert_blocked, small):
+    assert_blocked(f"open({str(small.path)!r}).read()")
+    assert_blocked(f"open({str(next(MASTERS.glob('*.ipynb')))!r}).read()")
+
+
+def test_no_writing_to_the_lecturers_folders(assert_blocked, tmp_path):
+    assert_blocked(f"open({str(tmp_path / 'grades.csv')!r}, 'w').write('20')")
+
+
+def test_no_sight_of_the_grader(assert_blocked):
+    assert_blocked(f"os.getpgid({os.getpid()})")
+
+
+def test_libraries_are_read_only_and_private_files_among_them_are_hidden(
+    succeeds, isolated, tmp_path, monkeypatch
+):
+    site = tmp_path / "site-packages"
+    (site / "course").mkdir(parents=True)
+    for name in "library.py", "sheet.csv", "course/master.ipynb":
+        (site / name).write_text("text")
+    monkeypatch.syspath_prepend(site)
+    sandbox = make_sandbox(Limits(), private=[site / "course", site / "sheet.csv"])
+    assert succeeds(f"open({str(site / 'library.py')!r}).read()", sandbox)
+    assert not succeeds(f"open({str(site / 'library.py')!r}, 'a')", sandbox)
+    assert not succeeds(f"open({str(site / 'sheet.csv')!r}).read()", sandbox)
+    assert not succeeds(f"open({str(site / 'course/master.ipynb')!r}).read()", sandbox)
+
+
+def test_the_only_place_to_write_is_small_and_is_thrown_away(succeeds, isolated):
+    write = "for n in range({}): open(f'part{{n}}', 'wb').write(bytes(2**24))"
+    assert succeeds(write.format(1), isolated)
+    assert not succeeds("open('part0')", isolated)
+    assert not succeeds(write.format(4), isolated)
+    assert not succeeds("open('/file', 'w')", isolated)
+    assert not succeeds("open('/dev/shm/file', 'w')", isolated)
+
+
+def test_the_lecturers_variables_are_not_passed_on(succeeds, unisolated, monkeypatch):
+    monkeypatch.setenv("COURSE_NOTE", "private")
+    assert succeeds("assert 'COURSE_NOTE' not in os.environ", unisolated)
+
+
+def test_no_process_outlives_its_submission(succeeds, isolated, monkeypatch):
+    started = []
+
+    def note_and_close(process, close=Process.close):
+        started.extend(psutil.Process(process.child.pid).children(recursive=True))
+        close(process)
+
+    monkeypatch.setattr(Process, "close", note_and_close)
+    assert succeeds("os.fork() or (os.setsid(), __import__('time').sleep(20))", isolated)
+    assert len(started) == 3  # The sandbox's first process, the worker, and what it left behind.
+    _, alive = psutil.wait_procs(started, timeout=3)
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+
+
+def test_the_command_isolates_by_default(course, answered, isolated):
+    course.hand_in("a.ipynb", answered())
+    copies = f"import os; best_k = 97531 * os.path.exists({str(course.source / 'a.ipynb')!r})"
+    course.hand_in("b.ipynb", answered(first=copies, best_k="best_k"))
+    course.grade(isolation=())
+    assert course.column("best_k") == {"a": "3", "b": "0"}
+    course.grade()
+    assert course.column("best_k") == {"a": "3", "b": "3"}
+
+
+def test_without_bubblewrap_nothing_runs_and_the_message_says_what_to_do(
+    course, answered, monkeypatch
+):
+    course.hand_in("a.ipynb", answered())
+    monkeypatch.setattr(shutil, "which", lambda name: None)
+    said = course.grade(isolation=(), status=1)
+    assert "apt install bubblewrap" in said
+    assert "--no-isolation" in said
+    assert not course.out.exists()
+
+
+def test_a_bubblewrap_that_cannot_start_is_reported(isolated, monkeypatch):
+    monkeypatch.setattr(sandbox_module, "_options", lambda private: ["--no-such-option"])
+    with pytest.raises(ValueError, match=r"did not start.*no-such-option.*--no-isolation"):
+        make_sandbox(Limits())

@@ -1,0 +1,90 @@
+"""Filling in the sheets that Canvas and Moodle export."""
+
+import pytest
+
+from kmeans_lab.grading.lms import GradeSheet
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (71),Small (72),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,20.00,(read only)
+"A, Student",101,0042,login_a,S1,4.50,,90.00
+"B, Student",102,0043,login_b,S1,,EX,
+"C, Student",103,0044,login_c,S1,,,
+"D, Student",104,0045,login_d,S1,,,
+"E, Student",105,0046,login_e,S1,,,
+"""
+MOODLE = """\
+Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",\
+"Last modified (submission)","Online text","Last modified (grade)","Feedback comments"
+"Participant 11","Élève A",a@example.org,"Submitted - 2 hours late",,100.00,Yes,-,=1+1,-,
+"Participant 12","Élève A",b@example.org,"Submitted for grading",70.00,100.00,Yes,-,,-,"- good"
+"Participant 13","Student C",c@example.org,"No submission",,100.00,Yes,-,,-,
+"""
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    return tmp_path / "export.csv"
+
+
+def test_a_canvas_export_is_filled_in_and_nothing_else_changes(course, answered, sheet):
+    sheet.write_text(CANVAS)
+    for name in "astudent_101_1", "bstudent_102_2", "zstudent_999_9":
+        course.hand_in(f"{name}_small.ipynb", answered(why=None))
+    course.hand_in("cstudent_103_3_small.ipynb", "damaged")
+    course.hand_in("dstudent_104_4_small.ipynb", answered())
+    said = course.grade("--sheet", sheet)
+    upload = course.out / "upload.csv"
+    assert upload.read_text(encoding="utf-8-sig") == CANVAS.replace("4.50,,", "4.50,10,")
+    for reason in "keeps the EX", "103: unreadable", "104: to mark", "999 has no row":
+        assert reason in said
+
+    upload.write_text(edited := CANVAS.replace("4.50,,", "4.50,11,"))
+    assert "has been edited" in course.grade("--sheet", sheet, status=1)
+    assert upload.read_text() == edited
+
+
+def test_a_moodle_worksheet_is_filled_in_by_participant(course, answered, sheet):
+    sheet.write_text(MOODLE, encoding="utf-8-sig")
+    for folder in "Élève A_11", "Élève A_12", "Group 1_13":
+        course.hand_in(f"{folder}_assignsubmission_file/small.ipynb", answered(why=None))
+    course.grade("--sheet", sheet)
+    rows = course.rows("upload.csv")
+    assert [row["Grade"] for row in rows] == ["50", "70.00", ""]
+    assert rows[0]["Online text"] == "'=1+1"
+    assert [rows[1]["Last modified (grade)"], rows[1]["Feedback comments"]] == ["-", "- good"]
+    assert course.column("status")["Élève A_11"] == "graded (late)"
+
+
+def test_plain_files_are_matched_by_login_and_never_twice(course, answered, sheet):
+    sheet.write_text(CANVAS.replace(", ", " ").replace(",", ";").replace(".", ","))
+    for name in "LOGIN_A", "0044", "login_d", "104":
+        course.hand_in(f"{name}.ipynb", answered(why=None))
+    course.grade("--sheet", sheet)
+    assert [row["Small (72)"] for row in course.rows("upload.csv")[2:]] == [
+        "10",
+        "EX",
+        "10",
+        "",
+        "",
+    ]
+
+
+def test_the_column_is_asked_for_when_it_is_not_clear(sheet):
+    sheet.write_text(CANVAS)
+    with pytest.raises(ValueError, match=r"--column NAME.*'Quiz \(71\)', 'Small \(72\)'"):
+        GradeSheet(sheet, None, "hw1")
+    assert GradeSheet(sheet, "quiz", "hw1").maximum == 5
+    sheet.write_text(MOODLE.replace(",Grade,", ",Bewertung,"), encoding="utf-8")
+    assert GradeSheet(sheet, "Bewertung", "hw1").maximum == 100
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("name,mark\na,1\n", "is not a Canvas"), (MOODLE.replace("100.00", "Pass"), "in points")],
+)
+def test_a_sheet_that_cannot_take_scores_is_refused(sheet, text, said):
+    sheet.write_text(text, encoding="utf-8")
+    with pytest.raises(ValueError, match=said):
+        GradeSheet(sheet, None, "hw1")

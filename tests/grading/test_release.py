@@ -1,0 +1,122 @@
+"""The students' notebook and the Gradescope zip."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from kmeans_lab.cli import main
+from kmeans_lab.grading.release import release
+from kmeans_lab.grading.sandbox import PYTHON
+
+SOLUTION = "sum(one != other for one, other in zip(a, b))"
+
+
+@pytest.fixture(scope="module")
+def released(small, tmp_path_factory):
+    out = tmp_path_factory.mktemp("released")
+    assert main(["homework", "release", str(small.path), "--out", str(out)]) == 0
+    return out
+
+
+def test_the_students_get_one_valid_notebook_without_secrets(released):
+    (notebook,) = (released / "student").iterdir()
+    nbformat.validate(nbformat.read(notebook, 4))
+    text = notebook.read_text()
+    assert "def hamming(a, b):" in text
+    assert not any(secret in text for secret in [SOLUTION, "97531", "86420", "Inertia falls"])
+
+
+def test_the_zip_carries_the_package_but_no_master(released):
+    with zipfile.ZipFile(released / "gradescope.zip") as archive:
+        names = archive.namelist()
+        assert {"setup.sh", "run_autograder", "files/kmeans_lab/homework/checker.py"} <= {*names}
+        assert "kmeans" not in archive.read("environment.yml").decode()
+        assert "numpy" in archive.read("environment.yml").decode()
+        assert not any(
+            ".ipynb" in name or SOLUTION.encode() in archive.read(name) for name in names
+        )
+
+
+def test_the_zip_grades_by_itself_as_gradescope_runs_it(released, answered, tmp_path, isolated):
+    with zipfile.ZipFile(released / "gradescope.zip") as archive:
+        archive.extractall(tmp_path / "source")
+    for folder in "submission", "results":
+        (tmp_path / folder).mkdir()
+    peeks = f"import os; peeked = os.access({str(tmp_path / 'source/assignment.json')!r}, os.R_OK)"
+    own_copy = "97531 * ('source/files' in __import__('kmeans_lab').__file__)"
+    is_root = os.geteuid() == 0
+    body = "return (a != b).mean()"
+    notebook = answered(body, f"{own_copy} * (peeked != {is_root})", first=peeks)
+    (tmp_path / "submission" / "renamed.ipynb").write_text(notebook)
+
+    command = [sys.executable, tmp_path / "source" / "run_otter.py"]
+    if is_root:  # Give `nobody` a way through closed folders, as setup.sh does, but only in a view.
+        tmp_path.chmod(0o755)
+        view = [shutil.which("bwrap"), "--dev-bind", "/", "/", "--cap-add", "ALL"]
+        needed = [tmp_path, Path(sys.prefix), Path(sys.base_prefix), PYTHON]
+        closed = {p for path in needed for p in path.parents if not p.stat().st_mode & 1}
+        for folder in (p for p in closed if not closed & {*p.parents}):
+            view += ["--tmpfs", folder]
+        for path in needed[:-1]:
+            view += [part for p in reversed(path.parents[:-1]) for part in ("--dir", p)]
+            view += ["--bind", path, path]
+        command = [*view, *command]
+    subprocess.run(command, check=True)
+    report = json.loads((tmp_path / "results" / "results.json").read_text())
+    assert [(test["score"], test["max_score"]) for test in report["tests"]] == [(0, 2), (3, 3)]
+    assert {test["visibility"] for test in report["tests"]} == {"after_published"}
+    assert "a fraction, not a count" in report["output"]
+    assert "hidden" not in report["output"]
+
+
+def test_otter_itself_can_run_the_zip(released, answered, tmp_path):
+    (tmp_path / "a.ipynb").write_text(answered(best_k=1))
+    command = [sys.executable, "-m", "otter", "run", "a.ipynb", "-a", released / "gradescope.zip"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    tests = json.loads((tmp_path / "results.json").read_text())["tests"]
+    assert {t["name"]: t["score"] for t in tests if "score" in t} == {"hamming": 2, "best_k": 0}
+
+
+@pytest.mark.parametrize(
+    ("replacements", "more", "said"),
+    [
+        ([("# BEGIN SOLUTION\n    r", "r"), ("\n    # END SOLUTION", "")], [], "has no `# BEGIN"),
+        ([("97531 # SOLUTION", "97531  # solution")], [], "would leak"),
+        ([("97531 # SOLUTION", "97531\nspare = 1 # SOLUTION")], [], "earns marks for best_k"),
+        ([], [("code", "def f():\n    # BEGIN SOLUTION\n    1\n    # END SOLUTION")], "holds"),
+        ([], [("code", "x = 1  # SOLUTON")], "still holds `x = 1"),
+        ([], [("code", "# HIDDEN\nassert best_k > 9")], "still holds `# HIDDEN`"),
+        ([], [("code", f"# return {SOLUTION}")], "repeats a solution"),
+        (
+            [("Say why", "Inertia falls at every step, and there are only so many clusterings.")],
+            [],
+            "model answer",
+        ),
+        ([], [("markdown", "assert hamming(np.full(731, 86420), np.zeros(731)) == 731")], "hidden"),
+        ([], [("raw", "# ASSIGNMENT CONFIG\nfiles: [small.ipynb]")], "small.ipynb holds"),
+        ([], [("raw", "# ASSIGNMENT CONFIG\nfiles: [../x]")], "not a file in the master's"),
+        ([("== 731", "== 730")], [], "fails its own question hamming"),
+        ([("test_secret", "test_check")], [], "have the same name"),
+        ([("name: best_k", "name: score")], [], "'score' is taken"),
+        ([("# END TESTS", "# END TEST")], [], "not a usable master"),
+    ],
+)
+def test_a_faulty_master_releases_nothing(write_master, tmp_path, replacements, more, said):
+    with pytest.raises(ValueError, match=said):
+        release(write_master(tmp_path, *replacements, more=more), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_data_files_go_to_the_students_and_to_the_grader(write_master, tmp_path):
+    (tmp_path / "k.txt").write_text("97531")
+    config = [("raw", "# ASSIGNMENT CONFIG\nfiles: [k.txt]")]
+    master = write_master(tmp_path, ("97531 #", "int(open('k.txt').read()) #"), more=config)
+    release(master, tmp_path / "out")
+    assert (tmp_path / "out" / "student" / "k.txt").read_text() == "97531"
