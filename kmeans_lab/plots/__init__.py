@@ -1,7 +1,21 @@
 """Pictures of clusterings, in matplotlib. Nothing here uses pyplot or changes its settings."""
 
+from .charts import curves, shares, spreads
 from .clustering import clusters, four_panels
 from .colors import ColorKeeper, match_colors
+from .comparison import compare
 from .figures import figure
+from .tiles import tiles
 
-__all__ = ["ColorKeeper", "clusters", "figure", "four_panels", "match_colors"]
+__all__ = [
+    "ColorKeeper",
+    "clusters",
+    "compare",
+    "curves",
+    "figure",
+    "four_panels",
+    "match_colors",
+    "shares",
+    "spreads",
+    "tiles",
+]

@@ -1,5 +1,25 @@
 """Pictures with controls. End a notebook cell with one of these calls to show it."""
 
 from .explorer import explore
+from .lessons.algorithm import best_center
+from .lessons.choosing_k import silhouettes
+from .lessons.cost import rechecks
+from .lessons.metric import metric_regions, outliers
+from .lessons.randomness import two_runs
+from .lessons.scaling import stretch
+from .lessons.shape import polar, shapes
+from .stepper import playground
 
-__all__ = ["explore"]
+__all__ = [
+    "best_center",
+    "explore",
+    "metric_regions",
+    "outliers",
+    "playground",
+    "polar",
+    "rechecks",
+    "shapes",
+    "silhouettes",
+    "stretch",
+    "two_runs",
+]

@@ -1,0 +1,126 @@
+"""Charts of what the lessons measure: curves, shares, spreads and silhouettes."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Polygon, Rectangle
+from numpy.typing import ArrayLike
+
+from .figures import figure
+from .marks import Colors, draw_marks
+from .style import FONT_SIZE, theme_of
+
+MOST_TICKS = 10
+
+
+def curves(
+    results: Mapping[str, Mapping[float, float]],
+    *,
+    alt: str,
+    across: str = "",
+    up: str = "",
+    doubling: bool = False,
+) -> Figure:
+    """Draw one panel for each `{x: y}` curve, with the vertical axis starting from zero.
+
+    Parameters
+    ----------
+    results : mapping of names to curves
+    alt : str
+        What the figure shows, for a screen reader.
+    across, up : str
+        Name the axis that the panels have in common. Each curve's name labels its other axis.
+    doubling : bool
+        Space the horizontal axis so that each doubling is an equal step.
+
+    Examples
+    --------
+    >>> (ax,) = curves({"inertia": {1: 90, 2: 20, 3: 15}}, across="K", alt="An elbow").axes
+    >>> ax.get_xlabel(), ax.get_ylabel()
+    ('K', 'inertia')
+    """
+    fig, axes = figure(len(results), alt=alt, height=280)
+    fig.set_layout_engine("constrained", wspace=0.06)
+    for ax, (name, curve) in zip(axes, results.items(), strict=True):
+        ax.plot(list(curve), list(curve.values()), "o-", color=theme_of(ax).color(0), clip_on=False)
+        if doubling:
+            ax.set_xscale("log")
+            ax.minorticks_off()
+        if doubling or np.ptp(list(curve)) < MOST_TICKS:
+            ax.set_xticks(list(curve), [f"{x:,g}" for x in curve])
+        else:
+            ax.set_xlim(left=0)
+            ax.locator_params("x", nbins=4)
+        ax.set(xlabel=across or name, ylabel=up or name)
+        heights = [y for other in (results.values() if up else [curve]) for y in other.values()]
+        ax.set_ylim(min(0, *heights), 1.08 * max(heights) or 1)
+        if up:
+            ax.label_outer()
+    return fig
+
+
+def shares(results: Mapping[str, ArrayLike], names: Sequence[str], *, alt: str) -> Figure:
+    """Draw one panel of bars for each result: every feature's share of the squared distance.
+
+    >>> fig = shares({"raw": [0.9, 0.1]}, ["mass", "length"], alt="Mass dominates")
+    """
+    fig, axes = figure(len(results), alt=alt, height=110 + 30 * len(names))
+    for ax, (title, values) in zip(axes, results.items(), strict=True):
+        draw_shares(ax, values, names)
+        ax.set_title(title)
+        ax.label_outer()
+    return fig
+
+
+def draw_shares(ax: Axes, values: ArrayLike, names: Sequence[str]) -> None:
+    """Draw a bar, with its percentage, for each feature's share of the squared distance."""
+    theme = theme_of(ax)
+    for row, share in enumerate(np.asarray(values)):
+        ax.add_artist(Rectangle((0, row - 0.3), share, 0.6, color=theme.tint(0, 0.45), lw=0))
+        ax.text(0.03, row, percent(share), va="center", color=theme.ink, fontsize=FONT_SIZE)
+    ax.set(xlim=(0, 1.08), ylim=(len(names) - 0.5, -0.5), xlabel="share of squared distance")
+    ax.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
+    ax.set_yticks(range(len(names)), names)
+
+
+def percent(share: float) -> str:
+    """Return a share as a percentage that is never rounded to all or nothing.
+
+    >>> percent(0.25), percent(0.9997), percent(0.00001), percent(1)
+    ('25%', 'over 99%', 'under 1%', '100%')
+    """
+    if 0 < share < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def spreads(results: Mapping[str, ArrayLike], *, across: str, alt: str) -> Figure:
+    """Draw a row of dots for each list of values, fanned out so that equal values all show.
+
+    >>> fig = spreads({"one start": [140, 280, 140]}, across="inertia", alt="Three runs")
+    """
+    fig, (ax,) = figure(alt=alt, width=800, height=70 + 48 * len(results))
+    for row, values in enumerate(map(np.asarray, results.values())):
+        heights = row + np.linspace(-0.3, 0.3, len(values))
+        ax.plot(values, heights, "o", color=theme_of(ax).color(0), ms=5, mew=0, alpha=0.7)
+        ax.axhline(row + 0.5, color=theme_of(ax).muted, lw=0.4)
+    ax.set_yticks(range(len(results)), list(results), fontsize=FONT_SIZE)
+    ax.set(xlim=(0, None), ylim=(len(results) - 0.5, -0.5), xlabel=across)
+    return fig
+
+
+def draw_silhouettes(ax: Axes, scores: np.ndarray, labels: np.ndarray, colors: Colors) -> None:
+    """Draw each point's silhouette as a thin bar, best first in its cluster, and their mean."""
+    theme, gap, top = theme_of(ax), 0.02, 0.0
+    numbers = np.arange(labels.max() + 1) if colors is None else np.asarray(colors)
+    room = (1 - gap * (len(numbers) + 1)) / len(scores)  # For each bar; the panel's height is 1.
+    for cluster in numbers.argsort():
+        lengths = np.sort(scores[labels == cluster])[::-1]
+        edges = top + gap + room * np.arange(len(lengths) + 1)
+        outline = np.column_stack([np.pad(lengths.repeat(2), 1), edges.repeat(2)])
+        ax.add_artist(Polygon(outline, color=theme.color(numbers[cluster]), lw=0))
+        top = edges[-1]
+    draw_marks(ax, np.array([(scores.mean(), 0), (scores.mean(), 1)]), linestyle="--", c=theme.ink)
+    ax.set(xlim=(-0.3, 1), ylim=(1, 0), yticks=[], xlabel="silhouette", ylabel="points, by cluster")

@@ -1,0 +1,51 @@
+"""Lesson 06: the few points that an assignment has to measure again."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...datasets import uniform
+from ...kmeans import KMeans
+from ...nearest import recheck_history
+from ...plots.marks import draw_centers, draw_marks, frame
+from ...plots.regions import draw_regions
+from ...plots.style import theme_of
+from ..controls import slider
+from ..live import Live
+
+
+def rechecks() -> Live:
+    """Return a widget that steps through a run and marks the points whose margin is used up.
+
+    >>> widget = rechecks()
+    >>> widget.controls["iteration"].value = 1
+    >>> widget.caption
+    'Iteration 1: 5,000 of 5,000 points have to be measured, and 5,000 get a new cluster.'
+    """
+    X = uniform(5000).X
+    start, *later = KMeans(6, init="uniform", random_state=0).steps(X)
+    steps = [step for step in later if step.phase == "assign"]
+    history = recheck_history(X, start.centers)
+    percents = [100 * len(rows) / len(X) for rows in history]
+    curve = np.column_stack([np.arange(1, len(steps) + 1), percents])
+
+    def draw(points_ax: Axes, curve_ax: Axes, iteration: int) -> str:
+        theme, step, rows = theme_of(points_ax), steps[iteration - 1], history[iteration - 1]
+        frame(points_ax, X)
+        draw_regions(points_ax, step.centers)
+        skipped = np.delete(X, rows, axis=0)
+        draw_marks(points_ax, skipped, marker="o", ms=1.5, mew=0, color=theme.muted)
+        draw_marks(points_ax, X[rows], marker="o", ms=3.5, mew=0, color=theme.ink)
+        draw_centers(points_ax, step.centers)
+        points_ax.set(xlabel="x", ylabel="y", title="Bold points have to be measured")
+
+        draw_marks(curve_ax, curve, linestyle="-", lw=2, color=theme.color(0))
+        draw_marks(curve_ax, curve[[iteration - 1]], marker="o", ms=10, color=theme.ink)
+        curve_ax.set(xlim=(0, len(steps) + 1), ylim=(0, 105))
+        curve_ax.set(xlabel="iteration", ylabel="points to measure (%)")
+        return (
+            f"Iteration {iteration}: {len(rows):,} of {len(X):,} points have to be measured, "
+            f"and {step.n_changed:,} get a new cluster."
+        )
+
+    controls = {"iteration": slider("Iteration", 1, len(steps), len(steps) // 2)}
+    return Live(draw, controls, panels=[3, 2], height=400)

@@ -1,0 +1,101 @@
+"""Lesson 04: what a metric does to the regions, and to the pull of outliers."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...datasets import uniform
+from ...kmeans import KMeans
+from ...metrics import METRICS
+from ...plots.clustering import clusters
+from ...plots.colors import match_colors
+from ...scores import adjusted_rand_score
+from ..controls import slider
+from ..handles import Handles
+from ..live import Live
+
+FARTHEST_OUTLIER = 30
+CENTERS = {"euclidean": "mean", "manhattan": "median"}
+
+
+def metric_regions() -> Live:
+    """Return a widget that shows the regions of the same centers under three metrics.
+
+    The centers can be dragged in the first panel.
+
+    >>> widget = metric_regions()
+    >>> [ax.get_title() for ax in widget.axes]
+    ['Euclidean', 'Manhattan', 'Cosine']
+    """
+    X = uniform(200).X - 5
+    centers = np.array([(1.0, 1.5), (4.0, -0.5), (-2.5, -3.0), (-3.5, 3.0), (1.5, -4.0)])
+
+    def move(index: int, place: np.ndarray) -> None:
+        centers[index] = place.clip(-5, 5) if place.any() else (0.01, 0)  # Cosine needs an angle.
+
+    def draw(*axes: Axes, k: int) -> str:
+        labels = {}
+        for ax, metric in zip(axes, ["euclidean", "manhattan", "cosine"], strict=True):
+            labels[metric] = METRICS[metric].distances(X, centers[:k]).argmin(axis=1)
+            clusters(
+                X,
+                labels[metric],
+                centers[:k],
+                ax=ax,
+                metric=metric,
+                regions=True,
+                names=["x", "y"],
+                include=X,
+                title=metric.capitalize(),
+            )
+        handles.show(axes[0], centers[:k])
+        differ = {metric: (labels[metric] != labels["euclidean"]).sum() for metric in labels}
+        return (
+            f"The same {k} centers and {len(X)} points in each panel. Compared with Euclidean "
+            f"distance, Manhattan gives a different center to {differ['manhattan']} of them, "
+            f"and cosine to {differ['cosine']}."
+        )
+
+    handles = Handles(move=move)
+    controls = {"k": slider("K", 2, len(centers), 3)}
+    return Live(draw, controls, panels=3, height=310, handles=handles)
+
+
+def outliers() -> Live:
+    """Return a widget that moves a few points away from two groups, under two metrics.
+
+    >>> widget = outliers()
+    >>> widget.controls["distance"].value = 30
+    >>> widget.caption.split(". ")[1:]
+    ['Euclidean merges the two groups', 'Manhattan keeps the two groups apart.']
+    """
+    rng = np.random.default_rng(0)
+    groups = np.arange(200) % 2
+    crowd = rng.normal(np.array([(0, 3), (0, -3)])[groups])
+    strays = rng.normal((0, 3), 0.7, size=(20, 2))
+
+    def draw(*axes: Axes, distance: int, n_outliers: int) -> str:
+        X = np.vstack([crowd, strays[:n_outliers] + np.array([distance, 0])])
+        caption = f"Two groups of 100, and {n_outliers} outliers moved {distance} to the right."
+        for ax, (metric, center) in zip(axes, CENTERS.items(), strict=True):
+            model = KMeans(2, metric=metric, n_init=10, random_state=0).fit(X)
+            found = model.labels_[: len(crowd)]
+            clusters(
+                X,
+                model.labels_,
+                model.cluster_centers_,
+                ax=ax,
+                colors=match_colors(found, groups, 2),
+                names=["x", "y"],
+                include=[(FARTHEST_OUTLIER + 2, 0)],
+                title=f"{metric.capitalize()}, with {center}s",
+            )
+            apart = adjusted_rand_score(groups, found) > 0.5
+            verdict = "keeps the two groups apart" if apart else "merges the two groups"
+            caption += f" {metric.capitalize()} {verdict}."
+        return caption
+
+    controls = {
+        "distance": slider("Distance", 0, FARTHEST_OUTLIER, 10, step=2),
+        "n_outliers": slider("Outliers", 2, len(strays), 8, step=2),
+    }
+    return Live(draw, controls, panels=2, height=270)

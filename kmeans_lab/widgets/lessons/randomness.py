@@ -1,0 +1,66 @@
+"""Lesson 02: two runs that differ only in their seeds."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from ...datasets import SHAPES
+from ...kmeans import KMeans
+from ...plots.clustering import clusters
+from ...plots.colors import ColorKeeper, match_colors
+from ...scores import adjusted_rand_score
+from ...seeding import SEEDINGS
+from ..controls import choice, notches, seed_slider, slider, toggle
+from ..live import Live
+from ..views import number
+
+ITERATIONS = {"1": 1, "2": 2, "4": 4, "8": 8, "no limit": 1000}
+
+
+def two_runs() -> Live:
+    """Return a widget that runs k-means twice on the same points, with neighboring seeds.
+
+    >>> widget = two_runs()
+    >>> widget.controls["refine"].value = True
+    >>> widget.caption
+    'Inertia 141 on the left and 141 on the right. The runs found the same clusters.'
+    """
+    keep_colors = ColorKeeper()
+
+    def draw(left: Axes, right: Axes, shape: str, seed: int, **settings: Any) -> str:
+        data = SHAPES[shape]()
+        # Unlike `fit`, `steps` does not warn when max_iter cuts a run short, as it is meant to.
+        *_, first = KMeans(random_state=seed, **settings).steps(data.X)
+        *_, second = KMeans(random_state=seed + 1, **settings).steps(data.X)
+        colors = keep_colors(first.labels, len(first.centers))
+        matching = match_colors(second.labels, colors[first.labels], len(second.centers))
+        panels = [(left, first, colors, seed), (right, second, matching, seed + 1)]
+        for ax, run, run_colors, run_seed in panels:
+            title = f"Seed {run_seed}: inertia {number(run.inertia)}"
+            clusters(
+                data.X,
+                run.labels,
+                run.centers,
+                ax=ax,
+                colors=run_colors,
+                names=data.feature_names,
+                include=data.X,
+                title=title,
+            )
+        agreement = adjusted_rand_score(first.labels, second.labels)
+        verdict = f"The runs differ: their agreement is {min(agreement, 0.99):.2f}."
+        return (
+            f"Inertia {number(first.inertia)} on the left and {number(second.inertia)} on the "
+            f"right. {'The runs found the same clusters.' if agreement == 1 else verdict}"
+        )
+
+    controls = {
+        "shape": choice("Data", list(SHAPES), "grid"),
+        "n_clusters": slider("K", 2, 16, 16),
+        "seed": seed_slider(),
+        "max_iter": notches("Iterations", ITERATIONS, ITERATIONS["no limit"]),
+        "init": choice("Start", list(SEEDINGS), "uniform"),
+        "n_init": notches("Tries", [1, 3, 10]),
+        "refine": toggle("Refine"),
+    }
+    return Live(draw, controls, panels=2)

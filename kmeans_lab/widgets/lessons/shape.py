@@ -1,0 +1,105 @@
+"""Lesson 03: the shapes that defeat k-means, and a change of features that rescues one."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...datasets import SHAPES, circles
+from ...kmeans import KMeans
+from ...plots.clustering import clusters
+from ...plots.colors import ColorKeeper, match_colors
+from ...plots.marks import draw_marks
+from ...plots.style import theme_of
+from ...scores import adjusted_rand_score
+from ..controls import choice, seed_slider, slider
+from ..live import Live
+from ..views import count, number
+
+
+def shapes() -> Live:
+    """Return a widget that sets the true groups of a shape beside the clusters of k-means.
+
+    Choosing a shape sets K to its number of groups.
+
+    >>> widget = shapes()
+    >>> widget.controls["shape"].value = "stretched"
+    >>> widget.controls["k"].value
+    3
+    """
+    shown, keep_colors = "", ColorKeeper()
+
+    def draw(true_ax: Axes, found_ax: Axes, shape: str, k: int, seed: int) -> str:
+        nonlocal shown
+        data = SHAPES[shape]()
+        assert data.y is not None
+        n_groups = int(data.y.max()) + 1
+        if shape != shown:
+            shown, k = shape, n_groups
+            controls["k"].value = k
+            keep_colors(data.y)  # The clusters start out in the true groups' colors.
+        model = KMeans(k, random_state=seed).fit(data.X)
+        names, title = data.feature_names, f"The {n_groups} true groups"
+        clusters(data.X, data.y, ax=true_ax, names=names, title=title)
+        clusters(
+            data.X,
+            model.labels_,
+            model.cluster_centers_,
+            ax=found_ax,
+            regions=True,
+            colors=keep_colors(model.labels_, k),
+            names=names,
+            title=f"k-means, K = {k}",
+        )
+        return (
+            f"{data.description} With {count(k, 'cluster')}, inertia is {number(model.inertia_)} "
+            f"and agreement with the true groups is "
+            f"{adjusted_rand_score(data.y, model.labels_):.2f}."
+        )
+
+    names = ["circles", "moons", "stretched", "unequal", "overlapping", "smiley", "blobs"]
+    controls = {"shape": choice("Shape", names), "k": slider("K", 1, 8, 2), "seed": seed_slider()}
+    return Live(draw, controls, panels=2)
+
+
+def polar() -> Live:
+    """Return a widget that clusters the circles by radius and angle, measured from a movable pole.
+
+    >>> polar().caption
+    'Radius and angle are measured from (0, 0). Agreement with the disc and the ring is 1.00.'
+    """
+    data = circles()
+    assert data.y is not None
+    groups = data.y
+
+    def draw(polar_ax: Axes, plane_ax: Axes, pole: float) -> str:
+        x, y = (data.X - (pole, 0)).T
+        features = np.column_stack([np.hypot(x, y), np.arctan2(y, x)])
+        model = KMeans(2, n_init=10, random_state=0).fit(features)
+        colors = match_colors(model.labels_, groups)
+        clusters(
+            features,
+            model.labels_,
+            model.cluster_centers_,
+            ax=polar_ax,
+            regions=True,
+            colors=colors,
+            names=["radius", "angle (radians)"],
+            include=[(0, -np.pi), (11.5, np.pi)],
+            title="What k-means is given",
+        )
+        clusters(
+            data.X,
+            model.labels_,
+            ax=plane_ax,
+            colors=colors,
+            names=data.feature_names,
+            title="The same clusters, back in x and y",
+        )
+        theme = theme_of(plane_ax)
+        star = {"marker": "*", "ms": 20, "color": theme.ink, "mec": theme.paper}
+        draw_marks(plane_ax, np.array([(pole, 0)]), **star)
+        return (
+            f"Radius and angle are measured from ({pole:g}, 0). Agreement with the disc and the "
+            f"ring is {adjusted_rand_score(groups, model.labels_):.2f}."
+        )
+
+    return Live(draw, {"pole": slider("Pole, x", 0, 5, 0, step=0.5)}, panels=2)

@@ -1,0 +1,61 @@
+import numpy as np
+from pytest import approx
+
+from kmeans_lab import KMeans, plots
+from kmeans_lab.plots.charts import draw_silhouettes
+
+X = np.array([[0, 0], [0, 1], [5, 5], [6, 5]])
+
+
+def color_at(ax, point):
+    marks, _ = ax.get_legend_handles_labels()
+    return next(m.get_color() for m in marks if list(point) in m.get_xydata().tolist())
+
+
+def test_compare_gives_the_same_group_the_same_color_under_any_name():
+    results = {"a": [0, 0, 1, 1], "b": [1, 1, 0, 0], "c": ["yak", "yak", "$ant^$", "$ant^$"]}
+    fig = plots.compare(X, results, alt="Three ways to name two groups")
+    assert [len({color_at(ax, point) for ax in fig.axes}) for point in X] == [1, 1, 1, 1]
+    legend = fig.axes[2].get_legend()
+    names = [text.get_text() for text in legend.get_texts()]
+    assert legend.legend_handles[names.index("yak")].get_color() == color_at(fig.axes[2], X[0])
+    fig.draw_without_rendering()  # Math mode would choke on the name.
+
+
+def test_compare_shows_every_center_within_limits_that_all_panels_share():
+    start = next(KMeans(2, init=[[0, 0], [40, 0]]).steps(X))
+    left, right = plots.compare(X, {"none": None, "start": start}, regions=True, alt="Start").axes
+    assert left.get_xlim() == approx(right.get_xlim())
+    assert right.get_xlim()[1] > 40 and not left.patches and right.patches
+
+
+def test_curves_of_one_quantity_share_a_scale_and_others_do_not():
+    results = {"small": {1: 1, 2: 2}, "large": {1: 10, 2: 20}}
+    small, large = plots.curves(results, up="time", alt="Two curves").axes
+    assert small.get_ylim() == large.get_ylim() and small.get_ylim()[0] == 0
+    assert (small.get_xlabel(), small.get_ylabel()) == ("small", "time")
+    assert large.lines[0].get_xydata().tolist() == [[1, 10], [2, 20]]
+    small, large = plots.curves(results, across="K", alt="Two curves").axes
+    assert small.get_ylim()[1] < 3 < 20 < large.get_ylim()[1]
+
+
+def test_shares_draws_each_bar_to_length_beside_its_name():
+    (ax,) = plots.shares({"raw": [0.75, 0.25]}, ["mass", "age"], alt="Two bars").axes
+    assert [bar.get_width() for bar in ax.patches] == [0.75, 0.25]
+    assert [text.get_text() for text in ax.texts] == ["75%", "25%"]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["mass", "age"]
+
+
+def test_spreads_keeps_equal_values_apart():
+    (ax,) = plots.spreads({"runs": [3, 3, 3]}, across="inertia", alt="Three runs").axes
+    dots = ax.lines[0].get_xydata()
+    assert set(dots[:, 0]) == {3} and len(set(dots[:, 1])) == 3
+
+
+def test_silhouette_bars_are_sorted_within_clusters_and_equally_thick():
+    _, (ax,) = plots.figure(alt="Silhouettes")
+    draw_silhouettes(ax, np.array([0.2, -0.1, 0.8]), np.array([0, 1, 0]), None)
+    first, second = (patch.get_xy() for patch in ax.patches)
+    assert first[1:5, 0].tolist() == [0.8, 0.8, 0.2, 0.2] and second[:, 0].min() == -0.1
+    assert np.ptp(first[:, 1]) == approx(2 * np.ptp(second[:, 1]))
+    assert ax.lines[0].get_xdata() == approx([0.3, 0.3])

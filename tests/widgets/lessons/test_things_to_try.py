@@ -1,0 +1,161 @@
+"""Each lesson's "Try" steps, followed in its widget, show what its explanation says."""
+
+import re
+
+import numpy as np
+import pytest
+
+from kmeans_lab import adjusted_rand_score, datasets, widgets
+
+LESSON_WIDGETS = [
+    make
+    for make in map(vars(widgets).get, widgets.__all__)
+    if make.__module__.startswith("kmeans_lab.widgets.lessons.")
+]
+
+
+def numbers(text):
+    return [float(found.replace(",", "")) for found in re.findall(r"-?\d[\d,]*(?:\.\d+)?", text)]
+
+
+def agreement(user):
+    return 1 if "same clusters" in user.caption else numbers(user.caption)[-1]
+
+
+def crosses(ax):
+    """Where the centers are drawn."""
+    return np.unique(
+        [xy for m in ax.lines if m.get_marker() == "X" for xy in m.get_xydata()], axis=0
+    )
+
+
+@pytest.mark.parametrize("make", LESSON_WIDGETS, ids=lambda make: make.__name__)
+def test_every_control_works_and_so_does_a_narrow_dark_screen(drive, make):
+    user = drive(make()).every_control(mixes=4)
+    assert user.screen(width=360, ratio=2, dark=True).pixels.shape[1] == 720
+
+
+def test_playground_seed_2_gets_stuck_and_seed_4_empties_a_cluster(drive):
+    user, groups = drive(widgets.playground(init="uniform", random_state=6)), datasets.blobs().y
+    assert adjusted_rand_score(groups, user.widget.steps[-1].labels) == 1
+    last = user.set("Seed", 2).widget.steps[-1].labels
+    assert sorted(len(set(last[groups == j])) for j in range(3))[-1] == 2
+    assert np.bincount(last).max() >= 195
+    assert any(step.relocated for step in user.set("Seed", 4).widget.steps)
+
+
+@pytest.mark.parametrize(
+    ("cost", "last", "best"),
+    [("squared distances", 15, 5), ("squared distances", 20, 6), ("plain distances", 20, 3)],
+)
+def test_the_best_center_is_the_mean_or_the_median(drive, cost, last, best):
+    user = drive(widgets.best_center(cost)).set("Last point", last)
+    verdicts = ["No center" in user.set("Center", best + off).caption for off in (-0.5, 0, 0.5)]
+    assert verdicts == [False, True, False]
+
+
+def test_best_center_refuses_an_unknown_cost():
+    with pytest.raises(ValueError, match=r"'plain distances', but it is 'cubes'"):
+        widgets.best_center("cubes")
+
+
+def test_two_runs_differ_with_spare_centers_or_one_iteration(drive):
+    user = drive(widgets.two_runs()).set("Data", "blobs").set("K", 3).set("Seed", 5)
+    assert agreement(user) == 1
+    assert agreement(user.set("K", 8)) < 0.9
+    assert agreement(user.set("K", 3).set("Iterations", 1)) < 1
+
+
+@pytest.mark.parametrize("remedy", [{"Refine": True}, {"Start": "k-means++", "Tries": 10}])
+def test_a_remedy_makes_two_runs_agree_on_the_grid(drive, remedy):
+    user = drive(widgets.two_runs())
+    assert agreement(user) < 0.9
+    for label, value in remedy.items():
+        user.set(label, value)
+    assert agreement(user) == 1
+
+
+@pytest.mark.parametrize(("shape", "k"), [("moons", 2), ("stretched", 3), ("unequal", 3)])
+def test_choosing_a_shape_sets_k_and_k_means_misses_its_groups(drive, shape, k):
+    user = drive(widgets.shapes()).set("K", 7).set("Shape", shape)
+    assert user["K"].value == k
+    assert max(agreement(user.set("Seed", seed)) for seed in range(5)) < 0.6
+
+
+def test_polar_coordinates_rescue_the_circles_only_from_near_their_middle(drive):
+    user = drive(widgets.polar())
+    assert agreement(user) == 1
+    assert agreement(user.set("Pole, x", 4)) < 0.5
+
+
+def test_sliding_a_center_along_its_ray_changes_every_panel_but_cosine(drive):
+    user = drive(widgets.metric_regions())
+
+    def sizes():
+        return [
+            [len(m.get_xdata()) for m in ax.get_legend_handles_labels()[0]] for ax in user.live.axes
+        ]
+
+    before = sizes()
+    user.gesture("move", (3, 4.5), index=0)
+    assert [a == b for a, b in zip(before, sizes(), strict=True)] == [False, False, True]
+
+
+def test_a_center_can_be_dragged_across_the_origin(drive):
+    user = drive(widgets.metric_regions())
+    assert user.gesture("move", (0, 0), index=0).caption
+    assert [-1, 2] in crosses(user.gesture("move", (-1, 2), index=0).live.axes[0]).tolist()
+
+
+def test_outliers_drag_the_mean_then_take_a_center_and_manhattan_holds_out_longer(drive):
+    user = drive(widgets.outliers())
+    mean, median = (crosses(ax)[:, 0].max() for ax in user.live.axes)
+    assert mean > 0.6 > 0.3 > median
+    assert re.search("Euclidean merges.*Manhattan keeps", user.set("Distance", 30).caption)
+    assert "Manhattan merges" in user.set("Outliers", 20).caption
+
+
+def test_the_border_turns_at_a_share_of_about_60_percent_and_a_scaler_prevents_it(drive):
+    user = drive(widgets.stretch())
+    share, score = numbers(user.set("Stretch x", 4).caption)
+    assert 50 < share <= 60 and score > 0.95
+    share, score = numbers(user.set("Stretch x", 5).caption)
+    assert 60 <= share < 70 and score < 0.05
+    for scaler in ["min-max", "standard"]:
+        stretched = user.set("Scaler", scaler).set("Stretch x", 8).caption
+        assert agreement(user) > 0.95 and user.set("Stretch x", 1).caption == stretched
+
+
+def test_late_in_a_run_few_points_are_measured_and_most_lie_near_a_border(drive):
+    user = drive(widgets.rechecks())
+    assert numbers(user.set("Iteration", 2).caption)[1] == 5000
+    ax = user.set("Iteration", 20).live.axes[0]
+    skipped, bold = (marks.get_xydata() for marks in ax.lines[:2])
+
+    def margins(points):
+        distances = np.sort(np.linalg.norm(points[:, np.newaxis] - crosses(ax), axis=2))
+        return distances[:, 1] - distances[:, 0]
+
+    assert len(bold) == numbers(user.caption)[1] < 500
+    assert np.median(margins(bold)) < np.median(margins(skipped)) / 4
+    assert margins(bold).max() > 1.5
+
+
+@pytest.mark.parametrize(
+    ("data", "best"), [("four blobs", 4), ("penguins, standardized", 2), ("wine, standardized", 3)]
+)
+def test_the_silhouette_peaks_where_the_lesson_says(drive, data, best):
+    user = drive(widgets.silhouettes()).set("Data", data)
+    assert max(range(2, 7), key=lambda k: mean_bar(user.set("K", k))) == best
+
+
+@pytest.mark.parametrize(("k", "n_short"), [(3, 1), (4, 0), (5, 2)])
+def test_merged_and_split_clusters_have_short_bars(drive, k, n_short):
+    bars = drive(widgets.silhouettes()).set("K", k).live.axes[1].patches
+    assert len(bars) == k
+    assert sum(np.median(cluster.get_xy()[:, 0]) < 0.55 for cluster in bars) == n_short
+
+
+def mean_bar(user):
+    """Where the dashed line stands."""
+    return user.live.axes[1].lines[0].get_xdata()[0]
