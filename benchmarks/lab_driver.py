@@ -180,7 +180,9 @@ class Notebook:
     def set_theme(self, name: str) -> None:
         """Switch to "Light" or "Dark". The server remembers it for the next notebook."""
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
-        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for()
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for(
+            state="attached"
+        )
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def slider(self, label: str, index: int = 0) -> Locator:

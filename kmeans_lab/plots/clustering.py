@@ -12,7 +12,7 @@ from ..kmeans import KMeans
 from ..validation import as_numbers
 from .colors import ColorKeeper
 from .figures import figure, figure_for
-from .marks import Colors, draw_centers, draw_points, draw_rays, frame
+from .marks import Colors, draw_centers, draw_points, draw_rays, frame, ray_tips
 from .plane import Plane, plane_for
 from .regions import draw_regions
 from .style import shorten
@@ -77,7 +77,6 @@ def clusters(
             f"Regions need centers and exactly 2 features, but there are {len(centers)} centers "
             f"and {X.shape[1]} features. Leave out regions=True."
         )
-    rays = metric == "cosine" and X.shape[1] == 2
     if include is None:
         include = X[:0] if metric == "cosine" else centers
     else:
@@ -85,22 +84,49 @@ def clusters(
 
     fig, ax = figure_for(ax, alt or title or "A scatter plot of the points, colored by cluster")
     plane = plane or plane_for(X, names)
-    points = plane(X)
-    frame(ax, points, plane(include), np.zeros((int(rays), 2)), equal=equal)
+    origin = np.zeros((int(has_rays(X, metric)), 2))
+    frame(ax, plane(X), plane(include), origin, equal=equal)
     if regions:
         draw_regions(ax, centers, metric, colors, X)
-    draw_points(ax, points, labels, colors)
-    if rays:
-        draw_rays(ax, centers, colors)
-    elif metric == "cosine":  # Lengthen each unit center until it lies among the points.
-        draw_centers(ax, plane(centers * np.median(np.linalg.norm(X, axis=1))), colors)
-    else:
-        draw_centers(ax, plane(centers), colors)
-    ax.set_xlabel(shorten(plane.names[0]), parse_math=False)
-    ax.set_ylabel(shorten(plane.names[1]), parse_math=False)
+    draw_clustering(ax, X, labels, centers, plane, metric, colors)
     if title:
         ax.set_title(title, parse_math=False)
     return fig
+
+
+def draw_clustering(
+    ax: Axes,
+    X: np.ndarray,
+    labels: np.ndarray | None,
+    centers: np.ndarray,
+    plane: Plane,
+    metric: Any,
+    colors: Colors,
+) -> None:
+    """Draw the points and centers, and name the axes, within limits that are already set."""
+    draw_points(ax, plane(X), labels, colors)
+    places = center_places(ax, X, centers, plane, metric)
+    if has_rays(X, metric):
+        draw_rays(ax, places, colors)
+    draw_centers(ax, places, colors)
+    ax.set_xlabel(shorten(plane.names[0]), parse_math=False)
+    ax.set_ylabel(shorten(plane.names[1]), parse_math=False)
+
+
+def has_rays(X: np.ndarray, metric: Any) -> bool:
+    """Return whether centers are drawn as rays, so that the origin belongs in the picture."""
+    return metric == "cosine" and X.shape[1] == 2
+
+
+def center_places(
+    ax: Axes, X: np.ndarray, centers: np.ndarray, plane: Plane, metric: Any
+) -> np.ndarray:
+    """Return where to mark the centers. Under cosine they are only directions, of length 1."""
+    if has_rays(X, metric):
+        return ray_tips(ax, centers)
+    if metric == "cosine":  # Lengthen them until they lie among the points.
+        centers = centers * np.median(np.linalg.norm(X, axis=1))
+    return plane(centers)
 
 
 def four_panels(X: ArrayLike, random_state: int | None = 0) -> Figure:

@@ -60,5 +60,9 @@ class ColorKeeper:
         labels = np.asarray(labels)
         earlier = self._earlier if len(self._earlier) == len(labels) else labels
         colors = match_colors(labels, earlier, n_clusters)
-        self._earlier = colors[labels]
+        self.remember(colors[labels])
         return colors
+
+    def remember(self, point_colors: np.ndarray) -> None:
+        """Take these color numbers, one for each point, as the picture to agree with."""
+        self._earlier = point_colors

@@ -3,7 +3,6 @@
 import base64
 import io
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -14,6 +13,7 @@ from PIL import Image
 
 from .style import DPI
 
+FLAT_COLORS = 48
 STILL_RATIO = 1.5  # Sharp enough for a dense screen, small enough to commit.
 
 
@@ -51,14 +51,24 @@ def snapshot(canvas: FigureCanvasAgg, photo: bool = False) -> Snapshot:
 
 
 def _with_palette(image: Image.Image) -> Image.Image:
-    """Return the image in 256 colors, which is several times quicker to compress."""
-    indexed = image.quantize(method=Image.Quantize.FASTOCTREE)
-    # The paper was averaged with its near neighbors, and would stand out from the page.
-    palette: Any = indexed.getpalette()
-    paper = 3 * np.asarray(indexed.crop((0, 0, 1, 1))).item()
-    palette[paper : paper + 3] = image.getpixel((0, 0))
-    indexed.putpalette(palette)
-    return indexed
+    """Return the image in 256 colors, which is several times smaller and quicker to compress."""
+    sample = image.resize((image.width // 4 + 1, image.height // 4 + 1), Image.Resampling.NEAREST)
+    codes = np.frombuffer(sample.tobytes("raw", "RGBX"), np.uint32)
+    colors, counts = np.unique(codes, return_counts=True)
+    commonest_first = (
+        colors[np.argsort(-counts, kind="stable")].view(np.uint8).reshape(-1, 4)[:, :3]
+    )
+    # Flat areas keep their exact colors. Of the rarer ones, on the edges, near twins merge.
+    flat, rest = commonest_first[:FLAT_COLORS], commonest_first[FLAT_COLORS:]
+    palette = np.vstack([flat[_first_of_each(flat // 8)], rest[_first_of_each(rest // 24)]])[:256]
+    swatch = Image.new("P", (1, 1))
+    swatch.putpalette(palette.tobytes())
+    return image.quantize(palette=swatch, dither=Image.Dither.NONE)
+
+
+def _first_of_each(colors: np.ndarray) -> np.ndarray:
+    """Return, in order, the places where each color first occurs."""
+    return np.sort(np.unique(colors @ [1 << 16, 1 << 8, 1], return_index=True)[1])
 
 
 class _Pixels(Artist):

@@ -45,7 +45,17 @@ def draw_marks(ax: Axes, points: np.ndarray, **style: Any) -> Artist:
     A line with its line switched off is several times quicker than `scatter`, because
     matplotlib draws the marker once and stamps it.
     """
-    return ax.add_artist(Line2D(points[:, 0], points[:, 1], **{"linestyle": "none", **style}))
+    lines = getattr(ax, "lines_by_style", lambda _: [])(repr(style))
+    line = next((line for line in lines if line.axes is None), None)
+    if line is None:
+        lines.append(line := Line2D([], [], **{"linestyle": "none", **style}))
+    line.set_data(points[:, 0], points[:, 1])
+    return ax.add_artist(line)
+
+
+def reuse_marks(ax: Axes) -> None:
+    """Let `draw_marks` reuse lines that were taken off this Axes, instead of building new ones."""
+    ax.lines_by_style = lru_cache(maxsize=256)(lambda _: [])  # type: ignore[attr-defined]
 
 
 def point_size(ax: Axes, n: int) -> float:
@@ -55,12 +65,12 @@ def point_size(ax: Axes, n: int) -> float:
 
 
 def draw_points(
-    ax: Axes, X: np.ndarray, labels: np.ndarray | None = None, colors: Colors = None
+    ax: Axes, X: np.ndarray, labels: np.ndarray | None = None, colors: Colors = None, **style: Any
 ) -> list[Artist]:
     """Draw each cluster in its own color and shape, or every point in gray without labels."""
     theme, rows = theme_of(ax), sample_rows(len(X))
     shown = X[rows]
-    style = {"markersize": point_size(ax, len(shown)), "markeredgewidth": 0}
+    style = {"ms": point_size(ax, len(shown)), "mew": 0} | style
     artists = [] if len(shown) == len(X) else [note_sample(ax, len(shown), len(X))]
     if labels is None:
         return [*artists, draw_marks(ax, shown, marker="o", color=theme.muted, **style)]
@@ -76,8 +86,10 @@ def draw_points(
 def draw_centers(ax: Axes, centers: np.ndarray, colors: Colors = None) -> list[Artist]:
     """Draw each center as a large cross in its cluster's color."""
     theme = theme_of(ax)
-    halo = draw_marks(ax, centers, marker="X", ms=16, mew=4.5, color=theme.paper, zorder=4)
-    style = {"marker": "X", "ms": 16, "mew": 1.4, "mec": theme.ink, "zorder": 5}
+    inches = min(ax.bbox.size) / ax.figure.dpi
+    size = float(np.clip(round(8.5 * inches**0.5 * min(1, 7 / (len(centers) or 1)) ** 0.5), 9, 17))
+    halo = draw_marks(ax, centers, marker="X", ms=size, mew=size / 4, color=theme.paper, zorder=4)
+    style = {"marker": "X", "ms": size, "mew": size / 12, "mec": theme.ink, "zorder": 5}
     numbers = range(len(centers)) if colors is None else colors
     return [halo] + [
         draw_marks(ax, center[np.newaxis], color=theme.color(number), **style)
@@ -90,18 +102,17 @@ def ray_tips(ax: Axes, centers: np.ndarray) -> np.ndarray:
     limits = np.sort([ax.get_xlim(), ax.get_ylim()])
     walls = np.where(centers > 0, limits[:, 1], limits[:, 0])
     lengths = np.divide(walls, centers, out=np.full(centers.shape, np.inf), where=centers != 0)
-    return 0.93 * np.nan_to_num(lengths.min(axis=1, keepdims=True), posinf=0) * centers
+    return 0.88 * np.nan_to_num(lengths.min(axis=1, keepdims=True), posinf=0) * centers
 
 
-def draw_rays(ax: Axes, centers: np.ndarray, colors: Colors = None) -> list[Artist]:
-    """Draw each center as a ray from the origin: under cosine, a center is only a direction."""
-    theme, tips = theme_of(ax), ray_tips(ax, centers)
-    numbers = range(len(centers)) if colors is None else colors
-    rays = [
+def draw_rays(ax: Axes, tips: np.ndarray, colors: Colors = None) -> list[Artist]:
+    """Draw a ray from the origin to each tip, in its cluster's color."""
+    theme = theme_of(ax)
+    numbers = range(len(tips)) if colors is None else colors
+    return [
         draw_marks(ax, np.array([(0, 0), tip]), linestyle="-", lw=2.5, color=theme.color(number))
         for tip, number in zip(tips, numbers, strict=False)
     ]
-    return rays + draw_centers(ax, tips, colors)
 
 
 def note_sample(ax: Axes, shown: int, total: int) -> Artist:

@@ -7,13 +7,13 @@ import numpy as np
 from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patches import PathPatch
+from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 
 from ..metrics import get_metric
 from .style import theme_of
 
-GRID = 128
+GRID = 96
 GRID_FOR_FUNCTIONS = 40  # A user's function is called once for each grid point and center.
 
 
@@ -23,7 +23,7 @@ def draw_regions(
     metric: Any = "euclidean",
     colors: Sequence[int] | np.ndarray | None = None,
     X: np.ndarray | None = None,
-) -> list[Artist]:
+) -> Artist:
     """Shade each center's region, out to the present limits of the Axes.
 
     Under Hamming distance only the values that occur in `X` mean anything, so every place
@@ -35,39 +35,42 @@ def draw_regions(
     places = [xs, ys]
     if measure.name == "hamming":
         known = centers if X is None else X
-        places = [_snap(xs, known[:, 0]), _snap(ys, known[:, 1])]
+        places = [snap(xs, known[:, 0]), snap(ys, known[:, 1])]
     grid = np.stack(np.meshgrid(*places), axis=-1).reshape(-1, 2)
     if measure.name == "cosine":
         grid[~grid.any(axis=1)] = 1  # The origin has no direction.
 
-    patches = []
+    outlines, tints = [], []
     for cluster, lead in enumerate(_leads(measure.distances(grid, centers))):
         contours = contour_generator(
             xs, ys, lead.reshape(size, size), fill_type="ChunkCombinedCode"
         )
         (corners,), (codes,) = contours.filled(0, np.inf)  # type: ignore[misc]
         if corners is not None:
-            tint = theme.tint(cluster if colors is None else colors[cluster])
-            patch = PathPatch(Path(corners, codes), fc=tint, ec=theme.paper, lw=1.5, zorder=0)
-            patches.append(ax.add_artist(patch))
-    return patches
+            outlines.append(Path(corners, codes))
+            tints.append(theme.tint(cluster if colors is None else colors[cluster]))
+    style = {"edgecolors": theme.paper, "linewidths": 1.5, "zorder": 0}
+    return ax.add_collection(PathCollection(outlines, facecolors=tints, **style), autolim=False)
 
 
-def _leads(distances: np.ndarray) -> list[np.ndarray]:
+def _leads(distances: np.ndarray) -> np.ndarray:
     """Return, for each center, how much nearer it is than any other: positive in its region.
 
     The border is where the lead crosses zero, which falls smoothly between the grid points.
     """
     by_center = np.array(distances.T, dtype=float, order="C")
     if len(by_center) == 1:
-        return [np.ones(len(distances))]
+        return np.ones_like(by_center)
     # A tie goes to the lowest-numbered center, and Manhattan ties can cover whole areas.
     handicap = 1e-12 * (by_center.max() or 1)
     by_center += handicap * np.arange(len(by_center))[:, np.newaxis]
-    return [np.delete(by_center, j, axis=0).min(axis=0) - own for j, own in enumerate(by_center)]
+    nearest = by_center.min(axis=0)
+    is_nearest = by_center == nearest
+    second = np.where(is_nearest, np.inf, by_center).min(axis=0)
+    return np.where(is_nearest, second, nearest) - by_center
 
 
-def _snap(places: np.ndarray, values: np.ndarray) -> np.ndarray:
+def snap(places: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Return the nearest of the values to each place."""
     values = np.unique(values)
     return values[np.searchsorted((values[:-1] + values[1:]) / 2, places)]

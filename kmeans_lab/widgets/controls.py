@@ -34,7 +34,7 @@ def toggle(label: str, value: bool = False) -> ipywidgets.Checkbox:
 
 def seed_slider(value: int = 0) -> ipywidgets.IntSlider:
     """Return the slider that sets `random_state`."""
-    return slider("Seed", 0, 30, value)
+    return slider("Seed", 0, max(30, value), value)
 
 
 def row(*controls: ipywidgets.Widget) -> ipywidgets.Box:

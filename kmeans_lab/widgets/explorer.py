@@ -9,12 +9,9 @@ from matplotlib.axes import Axes
 from ..kmeans import ConvergenceWarning, KMeans
 from ..plots.clustering import clusters
 from ..plots.colors import ColorKeeper
-from ..plots.marks import note_sample
 from .controls import choice, seed_slider, slider
 from .live import Live
 from .views import Points, axis_menus, count, number, scaler_menu, why_no_regions
-
-MOST_CLUSTERS = 12
 
 
 class Explorer(Live):
@@ -34,7 +31,7 @@ class Explorer(Live):
     def __init__(self, X: Any) -> None:
         self._points = points = Points(X)
         self._keep_colors = ColorKeeper()
-        most = min(MOST_CLUSTERS, points.n_distinct)
+        most = points.most_clusters()
         controls = {
             "k": slider("K", 1, most, min(3, most)),
             "seed": seed_slider(),
@@ -70,8 +67,7 @@ class Explorer(Live):
             plane=data.plane(across, up),
             equal=data.comparable(across, up),
         )
-        if points.sampled:
-            note_sample(ax, len(points.X), len(points.everything))
+        points.mention_sample(ax)
         sizes = sorted(np.bincount(model.labels_, minlength=k), reverse=True)
         return (
             f"{points.describe()} in {count(k, 'cluster')} ({', '.join(map(str, sizes))}). "

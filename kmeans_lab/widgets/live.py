@@ -10,6 +10,7 @@ import ipywidgets
 from ..plots.images import Snapshot, snapshot
 from .controls import row
 from .handles import Handles
+from .layout import Layout
 from .lifetime import close_when_cell_reruns, parts_of
 from .picture import new_picture
 from .stage import Screen, Stage
@@ -37,6 +38,8 @@ class Live(ipywidgets.VBox):
     panels : int, or each panel's relative width
     columns : int, optional
         Panels in a row; by default all of them. A narrow window gets fewer.
+    stacked : bool
+        Put the later panels one above another, beside the first.
     height : int
         The height of a row of panels, in CSS pixels.
     photo : bool
@@ -72,6 +75,7 @@ class Live(ipywidgets.VBox):
         *,
         panels: int | Sequence[float] = 1,
         columns: int | None = None,
+        stacked: bool = False,
         height: int = 380,
         photo: bool = False,
         handles: Handles | None = None,
@@ -84,8 +88,10 @@ class Live(ipywidgets.VBox):
         self.caption = self.problem = ""
         self.error: Exception | None = None
         self._draw, self._photo = draw, photo
-        self._shape = ([1.0] * panels if isinstance(panels, int) else panels, columns, height)
-        self._stage = Stage(Screen(), *self._shape)
+        weights = [1.0] * panels if isinstance(panels, int) else panels
+        self._layout = Layout(weights, columns or len(weights), height, stacked)
+        self._stage = Stage(Screen(), self._layout)
+        self._drawn: dict[str, Any] = {}
         self._snapshot: Snapshot | None = None
         self._busy = False
         above = [row(*self.controls.values())] if above is None else above
@@ -98,7 +104,7 @@ class Live(ipywidgets.VBox):
             self.close()
             raise self.error
         for control in self.controls.values():
-            control.observe(self.refresh, "value")
+            control.observe(self._follow_controls, "value")
         self.picture.observe(self.refresh, "screen")
         respond = self.callback(lambda change: self.handles.respond(change.new))
         self.picture.observe(respond, "gestures")
@@ -126,6 +132,17 @@ class Live(ipywidgets.VBox):
                 part.close()
         super().close()
 
+    def prepare(self) -> None:
+        """Run before each frame: the place for a subclass to set one control from another."""
+
+    def _follow_controls(self, _: object) -> None:
+        with _drawing:
+            if self._out_of_date():
+                self.refresh()
+
+    def _out_of_date(self) -> bool:
+        return any(now is not self._drawn.get(name) for name, now in self._values().items())
+
     def _update(self, action: Callable[[], object]) -> None:
         with _drawing:
             if self._busy:  # A control was set in the middle of a frame, which will show it.
@@ -145,14 +162,16 @@ class Live(ipywidgets.VBox):
 
     def _render(self, screen: Screen) -> Snapshot:
         if screen != self._stage.screen:
-            self._stage, self._snapshot = Stage(screen, *self._shape), None
+            self._stage, self._snapshot = Stage(screen, self._layout), None
+        self._drawn = {}
+        self.handles.hide()
+        self.prepare()
         for _ in range(3):  # Again, if drawing changed a control or the room for the axes.
-            values = self._values()
+            self._drawn = self._values()
             self._stage.clear()
-            self.handles.hide()
-            self.caption = self._draw(*self._stage.axes, **values)
+            self.caption = self._draw(*self._stage.axes, **self._drawn)
             moved = self._stage.paint_backgrounds()
-            if not moved and all(values[name] is now for name, now in self._values().items()):
+            if not moved and not self._out_of_date():
                 break
         self._stage.paint_data()
         return snapshot(self._stage.canvas, self._photo)

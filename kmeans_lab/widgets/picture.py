@@ -9,12 +9,14 @@ import anywidget
 import ipywidgets
 import traitlets
 
+STATIC = Path(__file__).with_name("static")
+
 
 def _read(*names: str) -> str:
-    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
-STYLE = _read("picture.css")
+STYLE = _read("picture.css", "playground.css")
 
 
 class Picture(anywidget.AnyWidget):

@@ -6,7 +6,6 @@ paints it afresh only when the limits, ticks or labels are different.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,16 +14,19 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import same_color
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
+from matplotlib.ticker import AutoLocator
 from matplotlib.transforms import Bbox
 
 from ..plots.images import STILL_RATIO
+from ..plots.marks import reuse_marks
 from ..plots.style import DARK, DPI, FONT_SIZE, LIGHT, Theme, dress
+from .layout import Layout
+from .lettering import StampingCanvas
 
-MAX_WIDTH = 1100
-NARROWEST_PANEL = 210
 MARGINS = (62, 46, 14, 30)  # Left, bottom, right and top of a panel, in CSS pixels.
 BARE_MARGINS = (6, 6, 6, 30)
 
@@ -41,19 +43,16 @@ class Screen:
 class Stage:
     """A figure whose panels are laid out, in as many rows as it takes, to fit a screen."""
 
-    def __init__(
-        self, screen: Screen, weights: Sequence[float], columns: int | None, height: int
-    ) -> None:
+    def __init__(self, screen: Screen, layout: Layout) -> None:
         self.screen = screen
-        width = min(screen.width, MAX_WIDTH if len(weights) > 1 else round(1.7 * height))
-        cells = _arrange(weights, columns or len(weights), width, height)
+        cells = layout.cells(screen.width)
         size = np.array(Bbox.union(cells).size)
         theme = DARK if screen.dark else LIGHT
         pixels = np.round(size * screen.ratio) + 0.01  # matplotlib rounds sizes down.
         dpi = DPI * screen.ratio
         figure = Figure(tuple(pixels / dpi), dpi=dpi, facecolor=theme.paper)
         figure.set_layout_engine("none")
-        self.canvas = FigureCanvasAgg(figure)
+        self.canvas = StampingCanvas(figure)
         self.canvas.draw()
         self.panels = [
             Panel(self.canvas, Bbox(np.round(cell.get_points() * screen.ratio)), theme)
@@ -85,8 +84,10 @@ class Panel:
         self.ratio = canvas.figure.dpi / DPI
         self.ax: Axes = canvas.figure.add_axes((0, 0, 1, 1))
         dress(self.ax, theme)
+        reuse_marks(self.ax)
         self._furniture = set(self.ax.get_children())
         self._titles = [child for child in self.ax.get_children() if isinstance(child, Text)]
+        self._colors = cycler(color=theme.colors)
         self._painted: object = None
         self._background: Any = None
         self._set_margins(np.array(MARGINS))
@@ -100,7 +101,7 @@ class Panel:
         self.ax.containers.clear()
         self.ax.relim()
         self.ax.set_autoscale_on(True)
-        self.ax.set_prop_cycle(color=self.theme.colors)
+        self.ax.set_prop_cycle(self._colors)
 
     def paint_background(self) -> bool:
         """Paint the empty axes, and return whether they had to move to fit their labels."""
@@ -126,7 +127,7 @@ class Panel:
         artists = sorted([*self._data(), *spines, *titles], key=Artist.get_zorder)
         for text in (text for artist in artists for text in artist.findobj(Text)):
             text.set_parse_math(False)
-            if same_color(text.get_color(), "black"):
+            if to_rgb(text.get_color()) == (0, 0, 0):
                 text.set_color(self.theme.ink)
         if legend := self.ax.get_legend():
             legend.get_frame().set(facecolor=self.theme.paper, edgecolor="none")
@@ -147,9 +148,10 @@ class Panel:
         """Return everything that the background depends on."""
         looks: list[object] = [self.ax.bbox.bounds, self.ax.viewLim.bounds]
         for axis in self._axes_shown():
-            ticks = list(axis.get_majorticklocs())
-            labels = axis.get_major_formatter().format_ticks(ticks)
-            looks += [axis.get_scale(), axis.get_label_text(), ticks, labels]
+            looks += [axis.get_scale(), axis.get_label_text()]
+            if type(axis.get_major_locator()) is not AutoLocator:  # Those follow from the limits.
+                ticks = list(axis.get_majorticklocs())
+                looks += [ticks, axis.get_major_formatter().format_ticks(ticks)]
         return looks
 
     def _paint_axes(self) -> None:
@@ -188,19 +190,3 @@ class Panel:
         self._margins = margins
         inner = Bbox.from_extents(*(self.cell.extents + self.ratio * margins * (1, 1, -1, -1)))
         self.ax.set_position(inner.transformed(self.canvas.figure.transFigure.inverted()))
-
-
-def _arrange(weights: Sequence[float], columns: int, width: int, height: int) -> list[Bbox]:
-    """Return each panel's cell in CSS pixels, halving the rows' length until the panels fit."""
-    while columns > 1 and width * min(weights) / sum(weights[:columns]) < NARROWEST_PANEL:
-        columns = math.ceil(columns / 2)
-    rows = [weights[start : start + columns] for start in range(0, len(weights), columns)]
-    cells, top = [], 0.0
-    for row in rows:
-        widths = width * np.array(row) / (sum(row) * columns / len(row))
-        # A lesser panel that was pushed to a row of its own need not be as tall.
-        tall = max(min(height * max(row) / max(weights), 1.1 * widths.max()), min(height, 190))
-        top -= round(tall)
-        for right, wide in zip(np.cumsum(widths), widths, strict=True):
-            cells.append(Bbox.from_bounds(right - wide, top, wide, round(tall)))
-    return [cell.translated(0, -top) for cell in cells]

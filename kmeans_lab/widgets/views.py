@@ -6,15 +6,17 @@ from typing import Any, Self
 
 import ipywidgets
 import numpy as np
+from matplotlib.axes import Axes
 
 from ..metrics import METRICS
-from ..plots.marks import sample_rows
+from ..plots.marks import MAX_POINTS, note_sample, sample_rows
 from ..plots.plane import Plane, feature_names, feature_plane, principal_plane
 from ..scalers import SCALERS
 from ..validation import as_numbers
 from .controls import choice
 from .live import Notice
 
+MOST_CLUSTERS = 16
 MOST_DISCRETE_VALUES = 20
 MOST_AXIS_CHOICES = 200
 LONGEST_SHAPE = 8
@@ -28,7 +30,8 @@ class Scaled:
 
     X: np.ndarray
     names: list[str]
-    scaler: Any
+    kind: str = NO_SCALER
+    scaler: Any = None
 
     def plane(self, across: int, up: int) -> Plane:
         """Return the view that the two axis menus ask for."""
@@ -50,9 +53,13 @@ class Scaled:
             )
         return self
 
+    def scale(self, places: np.ndarray) -> np.ndarray:
+        """Return places that are in the data's own units as k-means sees them."""
+        return self.scaler.transform(places) if self.scaler and len(places) else places
+
     def unscale(self, places: np.ndarray) -> np.ndarray:
         """Return the places in the data's own units."""
-        return places if self.scaler is None else self.scaler.inverse_transform(places)
+        return self.scaler.inverse_transform(places) if self.scaler and len(places) else places
 
     @cached_property
     def _projection(self) -> Plane:
@@ -67,32 +74,41 @@ class Points:
         self.everything = as_numbers(data.X if hasattr(data, "feature_names") else data).copy()
         self.X = self.everything[sample_rows(len(self.everything))]
         self.names = feature_names(self.X.shape[1]) if names is None else [*map(str, names)]
+        self.left_out = len(self.everything) - len(self.X)
         self._scaled: dict[str, Scaled] = {}
 
-    @property
-    def sampled(self) -> bool:
-        """Whether `X` holds only some of the rows."""
-        return len(self.X) < len(self.everything)
+    def replace(self, X: np.ndarray) -> None:
+        """Use these points from now on."""
+        self.X, self._scaled = X, {}
 
-    @cached_property
-    def n_distinct(self) -> int:
-        """The number of different points, which is the most clusters that there can be."""
-        return len({row.tobytes() for row in self.X + 0.0})  # Adding 0 turns -0.0 into 0.0.
+    def most_clusters(self, wanted: int = MOST_CLUSTERS) -> int:
+        """Return how far a slider for K can go: no further than there are different points."""
+        distinct = set()
+        for point in self.X:
+            distinct.add(tuple(point))
+            if len(distinct) == wanted:
+                break
+        return len(distinct)
+
+    def mention_sample(self, ax: Axes) -> None:
+        """Say in the picture that these are only some of the points, if that is so."""
+        if self.left_out and len(self.X) <= MAX_POINTS:  # Past that, `draw_points` says it.
+            note_sample(ax, len(self.X), len(self.X) + self.left_out)
 
     def describe(self) -> str:
         """Return how many points are clustered, in words."""
-        total = count(len(self.everything), "point")
-        return f"A sample of {len(self.X):,} of the {total}" if self.sampled else total
+        total = count(len(self.X) + self.left_out, "point")
+        return f"A sample of {len(self.X):,} of the {total}" if self.left_out else total
 
     def scaled(self, name: str) -> Scaled:
         """Return the points after the scaler with this name."""
         if name not in self._scaled:
             if name == NO_SCALER:
-                self._scaled[name] = Scaled(self.X, self.names, None)
+                self._scaled[name] = Scaled(self.X, self.names)
             else:
                 scaler = SCALERS[name]().fit(self.X)
                 names = [f"{feature} (scaled)" for feature in self.names]
-                self._scaled[name] = Scaled(scaler.transform(self.X), names, scaler)
+                self._scaled[name] = Scaled(scaler.transform(self.X), names, name, scaler)
         return self._scaled[name]
 
     def metrics(self) -> list[str]:
@@ -127,13 +143,13 @@ def axis_menus(names: list[str]) -> dict[str, ipywidgets.Dropdown]:
     return {"across": across, "up": up}
 
 
-def why_no_regions(n_features: int) -> str:
+def why_no_regions(n_features: int, lacking: str = "regions") -> str:
     """Return the reason that a picture of this many features has no regions, if it has none."""
     if n_features == 2:
         return ""
     if n_features == 1:
-        return "The data has one feature, so there is no plane to shade or drag in."
-    return f"k-means uses all {n_features} features and the plot shows 2, so it has no regions."
+        return f"No {lacking}: the data has only one feature."
+    return f"No {lacking}: k-means uses all {n_features} features, and the plot has 2."
 
 
 def number(value: float) -> str:

@@ -39,6 +39,17 @@ function watchScreen(model, el, signal) {
   el.addEventListener("transitionend", reportSoon, { signal });
 }
 
+// ipywidgets leaves slider handles and the play buttons without names for a screen reader.
+function nameControls(widget) {
+  for (const handle of widget?.querySelectorAll("[role=slider]") ?? []) {
+    const label = handle.closest(".widget-slider").querySelector("label");
+    if (handle.ariaLabel !== label.textContent) handle.ariaLabel = label.textContent;
+  }
+  widget?.querySelectorAll(".widget-play button").forEach((button, index) => {
+    button.ariaLabel = button.title = ["Play or pause", "Stop and rewind", "Repeat"][index];
+  });
+}
+
 function render({ model, el }) {
   const life = new AbortController();
   el.classList.add("kl-picture");
@@ -68,6 +79,7 @@ function render({ model, el }) {
       if (caption.textContent !== frame.caption) caption.textContent = frame.caption;
       if (problem.textContent !== frame.problem) problem.textContent = frame.problem;
       updateHandles(frame.handles);
+      nameControls(el.closest(".kl-live"));
       canvas.dataset.frame = turn;
     }
     bitmap.close();

@@ -1,0 +1,59 @@
+"""One run of k-means, kept step by step so that it can be played in either direction."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...kmeans import KMeans
+from ...lloyd import Step
+
+OwnCode = Mapping[str, Callable[..., Any]]
+
+
+@dataclass
+class Run:
+    """The steps of a run, and what stopped it if the student's own code did."""
+
+    model: KMeans | None = None  # None until there is a center to start from.
+    steps: list[Step] = field(default_factory=list)
+    failure: str = ""
+
+    def has_converged_by(self, index: int) -> bool:
+        """Return whether this step is the assignment that changed nothing."""
+        return self.steps[index].phase == "assign" and self.steps[index].n_changed == 0
+
+    def empty_centers(self, index: int) -> np.ndarray:
+        """Return the numbers of the centers that have no points at this step."""
+        step = self.steps[index]
+        if step.labels is None:
+            return np.empty(0, dtype=int)
+        return np.flatnonzero(np.bincount(step.labels, minlength=len(step.centers)) == 0)
+
+
+def record(model: KMeans, X: np.ndarray, own_code: OwnCode) -> Run:
+    """Run the model to its end, or as far as the student's functions get."""
+    run, steps = Run(model), model.steps(X, **own_code)
+    try:
+        # NumPy's warning about the mean of no points would only repeat the error that follows.
+        with np.errstate(all="ignore"):
+            for step in steps:
+                run.steps.append(step)
+    except Exception as error:
+        if not own_code:
+            raise
+        run.failure = f"Step {len(run.steps)} failed. {_explain(error, own_code)}"
+    return run
+
+
+def _explain(error: Exception, own_code: OwnCode) -> str:
+    """Return the error with the line of the student's code that it came from."""
+    files = {getattr(getattr(f, "__code__", None), "co_filename", "") for f in own_code.values()}
+    places = [at for at in traceback.extract_tb(error.__traceback__) if at.filename in files]
+    if not places:  # The library refused what the function returned, and has said why.
+        return str(error)
+    at = places[-1]
+    source = f" ({at.line})" if at.line else ""
+    return f"In {at.name}, line {at.lineno}{source}: {type(error).__name__}: {error}"
