@@ -1,5 +1,6 @@
 """Array helpers that know nothing about k-means."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ def layout(X: Array) -> Any:
 
     NumPy is fast along a long run of adjacent numbers, so narrow tables go column by column.
     """
-    return "F" if X.shape[-1] < 16 else "C"
+    return "F" if X.shape[-1] * X.itemsize < 256 else "C"
 
 
 def take_rows(X: Array, rows: slice | Array) -> Array:
@@ -38,13 +39,25 @@ def take_rows(X: Array, rows: slice | Array) -> Array:
 
 def squared_lengths(X: Array) -> Array:
     """The squared length of each row."""
-    return np.einsum("ij,ij->i", X, X)
+    rows_are_long = X.shape[1] >= 32 and X.strides[1] == X.itemsize
+    return np.vecdot(X, X) if rows_are_long else np.einsum("ij,ij->i", X, X)
+
+
+def sum_of_squares(X: Array) -> float:
+    """All the cells squared and added up. `np.vdot` would wake threads, which can take longer."""
+    return float(np.einsum("ij,ij->", X, X))
 
 
 def typical_row(X: Array) -> Array:
     """The median of a few rows: near the middle of the data, whatever its outliers."""
     sample = np.sort(X[:: len(X) // 16 + 1], axis=0)
     return sample[len(sample) // 2]
+
+
+@lru_cache(maxsize=32)
+def column_of_numbers(n: int) -> Array:
+    """0, 1, ... n - 1 as a column, in the smallest integer type that holds n."""
+    return np.arange(n, dtype=np.min_scalar_type(n))[:, None]
 
 
 def groups(labels: Array, n_groups: int) -> list[Array]:

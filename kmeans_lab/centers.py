@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, blocks, groups, take_rows
-from .lloyd import Update
+from .arrays import Array, blocks, column_of_numbers, groups, sum_of_squares, take_rows
 from .metrics import Metric
-from .search import search_for
+from .search import nearest_centers
 
 
 def update(
@@ -33,7 +32,7 @@ def update(
 def relocate(metric: Metric, X: Array, centers: Array, empty: list[int]) -> Array:
     """Move the center of each empty cluster onto the point that is farthest from any center."""
     in_use = np.delete(centers, empty, axis=0)
-    costs = point_costs(metric, X, search_for(metric, X, in_use).nearest(in_use), in_use)
+    costs = point_costs(metric, X, nearest_centers(metric, X, in_use), in_use)
     for j in empty:
         worst = costs.argmax()
         if costs[worst] == 0:
@@ -47,6 +46,18 @@ def point_costs(metric: Metric, X: Array, labels: Array, centers: Array) -> Arra
     """The cost of each point at its own center."""
     parts = blocks(*X.shape)
     return np.concatenate([metric.cost(X[p], centers.take(labels[p], axis=0)) for p in parts])
+
+
+def total_cost(
+    metric: Metric, X: Array, labels: Array, centers: Array, weights: Array | None
+) -> float:
+    """The inertia: each point's cost at its own center, times its weight, added up."""
+    if weights is None and metric.continuous:
+        # These costs add up over features, so a block can be measured as one very long point.
+        pairs = ((X[rows], centers.take(labels[rows], axis=0)) for rows in blocks(*X.shape))
+        return sum(float(metric.cost(x.ravel(), c.ravel())) for x, c in pairs)
+    costs = point_costs(metric, X, labels, centers)
+    return float(costs.sum() if weights is None else costs @ weights)
 
 
 class ChangedClusters:
@@ -68,40 +79,47 @@ class ChangedClusters:
 class RunningSums:
     """An `update` for means: each cluster keeps a sum, corrected for points that come and go."""
 
-    def __init__(self, metric: Metric, weights: Array | None) -> None:
+    def __init__(self, metric: Metric, X: Array, weights: Array | None) -> None:
         self.metric, self.weights = metric, weights
         self.from_means: Any = metric.from_means
         self.lightest = 1.0 if weights is None else weights.min()
         self.labels: Array | None = None
-        self.sums: Any = 0
-        self.sizes: Any = 0
         self.times_emptied = 0
+        self.small = None  # For a small X, adding everything up again is quicker than correcting.
+        if X.size <= 5000:
+            self.small = np.ones((len(X), X.shape[1] + 1), order="F")
+            self.small[:, :-1] = X
+            if weights is not None:
+                self.small *= weights[:, None]
 
     def __call__(self, X: Array, labels: Array, centers: Array) -> Array:
-        if self.labels is None or len(X) * centers.size < 20_000:  # Then it is quicker to restart.
-            self.sums = self.sizes = 0
-            self.numbers = np.arange(len(centers), dtype=labels.dtype)[:, None]
+        numbers = column_of_numbers(len(centers))
+        # totals[j] is the sum of cluster j's points, and then its size.
+        if self.small is not None and len(centers) <= 16:
+            self.totals = (labels == numbers).astype(float) @ self.small
+        elif self.labels is None:
+            self.totals = np.zeros((len(centers), X.shape[1] + 1))
             for rows in blocks(len(X), len(centers)):
-                self.add(X, rows, labels[rows] == self.numbers)
+                self.add(X, rows, labels[rows] == numbers)
         else:
             moved = (labels != self.labels).nonzero()[0]
             for part in blocks(len(moved), max(centers.shape)):
                 rows = moved[part]
-                joined, left = labels[rows] == self.numbers, self.labels[rows] == self.numbers
+                joined, left = labels[rows] == numbers, self.labels[rows] == numbers
                 self.add(X, rows, joined.view(np.int8) - left.view(np.int8))
         self.labels = labels
-        is_empty = min(self.sizes.tolist()) < self.lightest / 2
+        is_empty = min(self.totals[:, -1].tolist()) < self.lightest / 2
         self.times_emptied += is_empty
         # Clusters that keep emptying hold points that only exact means can tell apart.
         if is_empty or self.times_emptied > 3:
             return update(self.metric, self.weights, X, labels, centers)
-        return self.from_means(self.sums / self.sizes[:, None], centers)
+        return self.from_means(self.totals[:, :-1] / self.totals[:, -1:], centers)
 
     def add(self, X: Array, rows: slice | Array, signs: Array) -> None:
-        """Add these rows to the sums. `signs` has a row per cluster: 1 joins it, -1 leaves it."""
+        """Add these rows to the totals. `signs` has a row per cluster: 1 joins it, -1 leaves it."""
         amounts = signs.astype(float) if self.weights is None else signs * self.weights[rows]
-        self.sums = self.sums + amounts @ take_rows(X, rows)
-        self.sizes = self.sizes + amounts.sum(axis=1)
+        self.totals[:, :-1] += amounts @ take_rows(X, rows)
+        self.totals[:, -1] += amounts.sum(axis=1)
 
 
 def sums_are_safe(X: Array, weights: Array | None) -> bool:
@@ -114,11 +132,4 @@ def sums_are_safe(X: Array, weights: Array | None) -> bool:
     shadows = X[:: len(X) // 32 + 1] @ np.arange(2.0, X.shape[1] + 2) ** -0.5
     gaps = sorted([b - a for a, b in pairwise(sorted(set(shadows.tolist())))]) or [0.0]
     imbalance = 1.0 if weights is None else float(weights.max()) / float(weights.min())
-    return bool(imbalance * float(np.vdot(X, X)) ** 0.5 < 1e9 * gaps[(len(gaps) - 1) // 2])
-
-
-def fast_update(metric: Metric, X: Array, weights: Array | None) -> Update:
-    """The quickest `update` for one run on X."""
-    if metric.from_means is not None and sums_are_safe(X, weights):
-        return RunningSums(metric, weights)
-    return ChangedClusters(metric, weights)
+    return bool(imbalance * sum_of_squares(X) ** 0.5 < 1e9 * gaps[(len(gaps) - 1) // 2])

@@ -80,6 +80,10 @@ def number_values(column: Array) -> tuple[Array, Array]:
         position = {value: code for code, value in enumerate(ordered)}
         values = np.fromiter(ordered, object)
         codes = np.fromiter(map(position.__getitem__, column), np.intp)
+    elif column.dtype.kind in "biu" and 0 <= column.min() <= column.max() < len(column):
+        numbers = column.astype(np.intp)  # Small whole numbers can be counted instead of sorted.
+        occurs = np.bincount(numbers) > 0
+        values, codes = np.flatnonzero(occurs).astype(column.dtype), (occurs.cumsum() - 1)[numbers]
     else:
         values = np.unique(column)
         codes = values.searchsorted(column)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from .arrays import Array
-from .centers import point_costs
+from .centers import total_cost
 from .encoding import Encoded
 from .estimator import Estimator
 from .lloyd import Assign, Update
@@ -17,7 +17,7 @@ from .problem import Problem
 from .progress import Progress
 from .refine import refine
 from .replay import replay
-from .search import search_for
+from .search import all_distances, nearest_centers
 from .seeding import SEEDINGS
 from .validation import as_count, as_generator, as_weights
 
@@ -99,7 +99,7 @@ class KMeans(Estimator):
                     best = better
         labels = best.labels
         if len(labels) < len(data.X):  # Rows of weight 0 sat out, but they get a label too.
-            labels = search_for(problem.metric, data.X, best.centers).nearest(best.centers)
+            labels = nearest_centers(problem.metric, data.X, best.centers)
         self.labels_ = labels.astype(np.intp)
         self.cluster_centers_ = data.decode(best.centers)
         self.inertia_, self.n_iter_, self.converged_ = best.inertia, best.n_iter, best.converged
@@ -137,21 +137,17 @@ class KMeans(Estimator):
 
     def predict(self, X: Any) -> Array:
         """The number of the nearest center for each row of X."""
-        metric, X, centers = self._encode(X)
-        return search_for(metric, X, centers).nearest(centers).astype(np.intp)
+        return nearest_centers(*self._encode(X))
 
     def transform(self, X: Any) -> Array:
         """The distance from each row of X to each center, of shape (n_samples, n_clusters)."""
-        metric, X, centers = self._encode(X)
-        costs = search_for(metric, X, centers, rough=False).costs(centers).T
-        return np.sqrt(costs, out=costs) if metric.squared else costs
+        return all_distances(*self._encode(X))
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the inertia of X at the fitted centers, so that higher is better."""
         metric, X, centers = self._encode(X)
-        costs = point_costs(metric, X, search_for(metric, X, centers).nearest(centers), centers)
         weights = as_weights(sample_weight, len(X))
-        return -float(costs.sum() if weights is None else costs @ weights)
+        return -total_cost(metric, X, nearest_centers(metric, X, centers), centers, weights)
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
         """Cluster X and return `labels_`."""

@@ -76,7 +76,8 @@ def direction_of(means: Array, current: Array) -> Array:
 
 def hamming(a: Array, b: Array) -> Array:
     """The number of features that differ."""
-    return np.not_equal(a, b, order=layout(a)).sum(axis=-1, dtype=np.int32)
+    differs = np.not_equal(a, b, order=layout(a)).view(np.uint8)
+    return differs.sum(axis=-1, dtype=np.min_scalar_type(a.shape[-1])).astype(float)
 
 
 def mode(points: Array, weights: Array, current: Array) -> Array:
@@ -109,7 +110,7 @@ class Metric:
     def costs(self, X: Array, centers: Array) -> Array:
         """The cost of each encoded point at each center, of shape (n_samples, n_clusters)."""
         table = np.empty((len(X), len(centers)), order="F")
-        for rows in blocks(len(X), centers.size):
+        for rows in blocks(len(X), centers.nbytes // 8 + 1):
             table[rows] = self.cost(np.asarray(X[rows], order=layout(X))[:, None], centers[None])
         return table
 

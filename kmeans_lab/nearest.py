@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .centers import fast_update
+from .centers import ChangedClusters
 from .lloyd import Assign, lloyd
 from .metrics import METRICS, Metric
 from .search import Search, search_for
@@ -83,5 +83,5 @@ def recheck_history(X: Any, centers: Any) -> list[Array]:
     metric = METRICS["euclidean"]
     X, centers, _ = metric.encode(X, centers)
     margins = Margins(search_for(metric, X, centers))
-    steps = lloyd(X, centers, margins, fast_update(metric, X, None), max_iter=1000)
+    steps = lloyd(X, centers, margins, ChangedClusters(metric, None), max_iter=1000)
     return [margins.used_up.nonzero()[0] for step in steps if step.phase == "assign"]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, blocks
-from .centers import fast_update, point_costs
-from .lloyd import Step, lloyd
+from .arrays import Array, blocks, layout, sum_of_squares
+from .centers import ChangedClusters, RunningSums, sums_are_safe, total_cost
+from .lloyd import Step, Update, lloyd
 from .metrics import Metric
 from .nearest import fast_assign
 from .search import search_for
@@ -40,8 +40,9 @@ class Problem:
         self.metric, self.X, self.weights = metric, X, weights
         self.max_iter, self.report = max_iter, report
         self.search = search_for(metric, X, init)
+        self.by_sums = metric.from_means is not None and sums_are_safe(X, weights)
         # As in scikit-learn, tol is relative to the features' average variance.
-        self.tolerance = tol * X.var(axis=0).mean() if tol else 0.0
+        self.tolerance = tol * mean_variance(X) if tol else 0.0
 
     def weigh(self, values: Array) -> Array:
         """One value per point, times the point's weight."""
@@ -49,18 +50,14 @@ class Problem:
 
     def inertia(self, labels: Array, centers: Array) -> float:
         """The total cost of the points at their centers."""
-        if self.weights is not None or not self.metric.continuous:
-            return float(self.weigh(point_costs(self.metric, self.X, labels, centers)).sum())
-        # These costs add up over features, so a block can be measured as one very long point.
-        return sum(
-            float(self.metric.cost(self.X[rows].ravel(), centers.take(labels[rows], 0).ravel()))
-            for rows in blocks(*self.X.shape)
-        )
+        return total_cost(self.metric, self.X, labels, centers, self.weights)
 
     def run(self, centers: Array, max_iter: int | None = None) -> Iterator[Step]:
         """The steps of the loop from these centers, with the fast `assign` and `update`."""
         assign = fast_assign(self.search, len(centers))
-        update = fast_update(self.metric, self.X, self.weights)
+        update: Update = ChangedClusters(self.metric, self.weights)
+        if self.by_sums:
+            update = RunningSums(self.metric, self.X, self.weights)
         return self.watch(lloyd(self.X, centers, assign, update, max_iter or self.max_iter))
 
     def watch(self, steps: Iterable[Step]) -> Iterator[Step]:
@@ -97,3 +94,10 @@ class Problem:
         if outcome.inertia > self.metric.negligible * total_weight:
             return len(outcome.centers)
         return int(np.count_nonzero(np.bincount(outcome.labels)))
+
+
+def mean_variance(X: Array) -> float:
+    """`X.var(axis=0).mean()`, but several times faster."""
+    mean = np.einsum("ij->j", X) / len(X)
+    parts = (np.subtract(X[rows], mean, order=layout(X)) for rows in blocks(*X.shape))
+    return sum(map(sum_of_squares, parts)) / X.size

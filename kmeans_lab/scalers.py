@@ -17,8 +17,12 @@ class Scaler(Estimator):
 
     def transform(self, X: Any) -> Array:
         """X, scaled with the statistics that `fit` learned."""
-        scaled = self._checked(X) - self._shift
-        return np.divide(scaled, self._width, out=scaled)
+        X = self._checked(X)
+        scaled = np.empty(X.shape)
+        for rows in blocks(*X.shape):
+            np.subtract(X[rows], self._shift, out=scaled[rows], order=layout(X))
+            np.divide(scaled[rows], self._width, out=scaled[rows], order=layout(X))
+        return scaled
 
     def inverse_transform(self, X: Any) -> Array:
         """Scaled data, such as cluster centers, back in the original units."""
@@ -47,9 +51,13 @@ class Scaler(Estimator):
 
 def extremes(X: Array) -> tuple[Array, Array]:
     """The lowest and the highest value in each column."""
-    parts = (np.asarray(X[rows], order=layout(X)) for rows in blocks(*X.shape))
-    lows, highs = zip(*[(part.min(axis=0), part.max(axis=0)) for part in parts], strict=True)
-    return np.minimum.reduce(lows), np.maximum.reduce(highs)
+    # NumPy is quicker along long rows, so first compare rows laid end to end, 64 at a time.
+    n_whole, n_features = len(X) - len(X) % 64, X.shape[1]
+    if n_whole > 1000:
+        long_rows = X[:n_whole].reshape(-1, 64 * n_features)
+        ends = np.reshape([long_rows.min(axis=0), long_rows.max(axis=0)], (-1, n_features))
+        X = np.concatenate([ends, X[n_whole:]])
+    return X.min(axis=0), X.max(axis=0)
 
 
 class MinMaxScaler(Scaler):

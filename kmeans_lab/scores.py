@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, squared_lengths, typical_row
+from .arrays import Array, layout, squared_lengths, typical_row
 from .encoding import number_values
 from .metrics import Metric, get_metric
 from .progress import Progress
@@ -108,12 +108,14 @@ def tile_distances(
     if not metric.per_square:
         return lambda rows, columns: metric.costs(X[columns], X[rows]).T
     # The matrix product of `search.py`. Measured from inside the cluster, its error is slight.
-    x = X - typical_row(X[start:end])
-    squares, ones = squared_lengths(x), np.ones(len(x))
-    left, right = np.column_stack([-2 * x, ones, squares]), np.vstack([x.T, squares, ones])
+    lifted = np.ones((len(X) - start, X.shape[1] + 2), order=layout(X))
+    x = np.subtract(X[start:], typical_row(X[start:end]), out=lifted[:, :-2], order=layout(X))
+    lifted[:, -1] = squared_lengths(x)
 
     def measure(rows: slice, columns: slice) -> Array:
-        tile = left[rows] @ right[:, columns]
+        own = lifted[rows.start - start : rows.stop - start]
+        left = np.hstack([-2 * own[:, :-2], own[:, :-3:-1]])
+        tile = left @ lifted[columns.start - start : columns.stop - start].T
         np.abs(tile, out=tile)
         return np.sqrt(tile, out=tile) if metric.squared else tile
 

@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, blocks, layout, squared_lengths, take_rows, typical_row
+from .arrays import (
+    Array,
+    blocks,
+    column_of_numbers,
+    layout,
+    squared_lengths,
+    take_rows,
+    typical_row,
+)
 from .metrics import Metric
 
 Rows = slice | Array
@@ -59,38 +67,42 @@ def split_own(table: Array, labels: Array) -> tuple[Array, Array]:
 class ProductSearch(Search):
     """The same answers for squared Euclidean distance, many times faster.
 
-    |x - c|² = -2x·c + |c|² + |x|² is the dot product of (-2x, 1, |x|²) with (c, |c|², 1), so one
+    |x - c|² = -2x·c + |c|² + |x|² is the dot product of (x, 1, |x|²) with (-2c, |c|², 1), so one
     matrix product measures every pair. That sum can cancel and lose digits, so it is only an
     estimate, but one with a known error. Where the error could change the answer, the point is
     measured directly. This is also why large inputs can be estimated in float32.
     """
 
-    def __init__(self, metric: Metric, X: Array, dtype: type) -> None:
+    def __init__(self, metric: Metric, X: Array, dtype: type, order: Any) -> None:
         super().__init__(metric, X)
         n_samples, n_features = X.shape
-        # The error grows with |x|², so measure from the middle of the data.
-        self.origin = typical_row(X)
-        # Columns multiply faster, but rows are quicker to pick out of a large, wide table.
-        order: Any = "F" if X.size < 500_000 else layout(X)
+        # The error grows with |x|², so data that lies far out is measured from its own middle.
+        middle = typical_row(X)
+        offsets = X[:: n_samples // 3 + 1] - middle
+        is_far = middle @ middle > (4 if dtype is np.float32 else 1e3) * min(
+            np.vecdot(offsets, offsets).tolist()
+        )
+        self.origin = middle if is_far else None
         self.points: Array = np.empty((n_samples, n_features + 2), dtype, order=order)
         for rows in blocks(n_samples, n_features):
             x = self.points[rows, :-2]
-            np.subtract(X[rows], self.origin, out=x, order=layout(X))
+            if is_far:
+                np.subtract(X[rows], middle, out=x, order=order)
+            else:
+                x[:] = X[rows]
+            self.points[rows, -2] = 1
             self.points[rows, -1] = squared_lengths(x)
-            x *= -2
-        self.points[:, -2] = 1
-        if metric.per_square != 1:
-            self.points *= metric.per_square
         # An estimate is within error * (|x|² + the estimate) of the true value.
         self.error = 3 * (n_features + 5) * float(np.finfo(dtype).eps)
 
     def lift(self, centers: Array, last: int = 1) -> Array:
-        """The rows (c, |c|², 1). A 2 in place of the 1 adds |x|² to each estimate."""
+        """The rows (-2c, |c|², 1). A 2 in place of the 1 adds |x|² to each estimate."""
+        c = centers if self.origin is None else centers - self.origin
         lifted = np.empty((len(centers), self.points.shape[1]), self.points.dtype)
-        lifted[:, :-2] = c = centers - self.origin
+        lifted[:, :-2] = -2 * c
         lifted[:, -2] = np.vecdot(c, c)
         lifted[:, -1] = last
-        return lifted
+        return lifted if self.metric.per_square == 1 else lifted * self.metric.per_square
 
     def costs(self, centers: Array) -> Array:
         """Estimates, but measured wherever a point is so near a center that few digits are left."""
@@ -101,7 +113,7 @@ class ProductSearch(Search):
         return table
 
     def nearest(self, centers: Array, rows: Array | None = None) -> Array:
-        numbers = np.arange(len(centers), dtype=np.min_scalar_type(len(centers)))[:, None]
+        numbers = column_of_numbers(len(centers))
         lifted = self.lift(centers, last=2)  # Now the error is a fixed share of each entry.
         found = []
         for part in self.parts(len(centers), rows):
@@ -128,14 +140,35 @@ class ProductSearch(Search):
             yield part, own + slack, np.maximum(other * (1 - self.error) - slack, 0)
 
 
-def search_for(metric: Metric, X: Array, centers: Array | None, rough: bool = True) -> Search:
-    """The fastest search that suits the metric. `rough` lets its costs be float32 estimates."""
+def search_for(metric: Metric, X: Array, centers: Array | None, reused: bool = True) -> Search:
+    """The fastest search that suits the metric, and these centers if they are known."""
     if not metric.per_square:
         return Search(metric, X)
-    if rough and X.size > 4000:
+    # Columns multiply faster, but take a while to lay out and are slow to pick rows from.
+    order = "F" if X.shape[1] < 16 or (reused and X.size < 500_000) else "C"
+    if X.size > 4000:
         with np.errstate(over="ignore", invalid="ignore"):
-            search = ProductSearch(metric, X, np.float32)
-            fits = centers is None or np.abs(centers - search.origin).max() < 1e12
+            search = ProductSearch(metric, X, np.float32, order)
+        fits = centers is None or np.abs(centers - X[0]).max() < 1e12
         if fits and 1e-12 < search.points[:, -1].max() < 1e24:  # Well inside float32's range.
             return search
-    return ProductSearch(metric, X, np.float64)
+    return ProductSearch(metric, X, np.float64, order)
+
+
+def nearest_centers(metric: Metric, X: Array, centers: Array) -> Array:
+    """The number of each point's nearest center, for points that are measured only once."""
+    labels = np.empty(len(X), np.intp)
+    for rows in blocks(len(X), X.shape[1] // 4 + 1):
+        labels[rows] = search_for(metric, X[rows], centers, reused=False).nearest(centers)
+    return labels
+
+
+def all_distances(metric: Metric, X: Array, centers: Array) -> Array:
+    """The distance from each point to each center, of shape (n_samples, n_clusters)."""
+    if not metric.per_square:
+        return metric.costs(X, centers)
+    table = np.empty((len(centers), len(X)))
+    for rows in blocks(len(X), (X.shape[1] + len(centers)) // 4 + 1):
+        costs = ProductSearch(metric, X[rows], np.float64, layout(X)).costs(centers)
+        table[:, rows] = np.sqrt(costs, out=costs) if metric.squared else costs
+    return table.T

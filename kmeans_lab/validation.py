@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, sum_of_squares
 
 MAX_SPARSE_CELLS = 50_000_000  # 400 MB once the zeros are filled in.
 LARGEST = 1e140  # Sums of squares of anything larger could overflow.
@@ -71,7 +71,7 @@ def as_numbers(X: Any, name: str = "X") -> Array:
                 "Leave it out, or use metric='hamming'."
             )
     table = np.ascontiguousarray(table, dtype=np.float64)
-    if not np.vdot(table, table) < LARGEST**2:  # One quick pass; NaN and infinity fail it too.
+    if not sum_of_squares(table) < LARGEST**2:  # One quick pass; NaN and infinity fail it too.
         refuse(X, np.isnan(table), name)
         refuse(X, np.isinf(table), name, "an infinite value")
         refuse(X, abs(table) > LARGEST, name, f"a value beyond {LARGEST:g}", "Use larger units.")

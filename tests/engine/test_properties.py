@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from kmeans_lab import KMeans
-from kmeans_lab.centers import RunningSums, fast_update
+from kmeans_lab.centers import sums_are_safe
 from kmeans_lab.metrics import METRICS
 from kmeans_lab.nearest import Margins, fast_assign, recheck_history
 from kmeans_lab.search import search_for
@@ -101,13 +101,8 @@ def test_the_fast_path_equals_brute_force_for_angles_and_codes(brute, sample, me
 
 
 def test_running_sums_are_used_only_where_they_are_safe(sample):
-    uses_sums = {
-        kind: isinstance(
-            fast_update(METRICS["euclidean"], sample(kind, 5000, 3, 0), None), RunningSums
-        )
-        for kind in KINDS
-    }
-    assert {kind for kind in KINDS if uses_sums[kind]} == {"plain", "tied", "tiny", "huge"}
+    safe = {kind for kind in KINDS if sums_are_safe(sample(kind, 5000, 3, 0), None)}
+    assert safe == {"plain", "tied", "tiny", "huge"}
 
 
 def test_margins_skip_most_points_late_in_a_run(sample):
