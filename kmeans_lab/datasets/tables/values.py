@@ -63,7 +63,10 @@ def typed_columns(
     """Return each column as numbers if all its cells are numbers or missing, or else as text."""
     marks = MISSING | set(map(spelled, missing or []))
     doubts: dict[str, str] = {}  # A cell that may mean "no value" -> the column where it was seen.
-    readings = {name: _readings(name, cells, marks, doubts) for name, cells in columns.items()}
+    readings = {
+        name: _plain_readings(cells, marks) or _readings(name, cells, marks, doubts)
+        for name, cells in columns.items()
+    }
     proven = {mark for ways in readings.values() if len(ways) == 1 for mark in ways}
     numeric_marks = [float(mark) for mark in marks if re.fullmatch(r"-?\d+\.?\d*", mark)]
     table = {}
@@ -94,6 +97,27 @@ def _bare(text: str) -> str:
     if "(" in text or "-\n" in text + "\n":  # Accountants write -1.50 as (1.50) or 1.50-.
         text = re.sub(r"(?m)^\((\d+[.,][\d.,]+)\)$|^(\d+[.,][\d.,]+)-$", r"-\1\2", text)
     return text.replace("\N{MINUS SIGN}", "-")
+
+
+def _plain_readings(cells: np.ndarray, marks: set[str]) -> dict[str, np.ndarray]:
+    """Return what `_readings` would, but sooner, if the numbers need no tidying."""
+    filled = ["nan" if cell in marks else cell for cell in cells.tolist()]
+    try:
+        lines = "\n".join(filled)
+    except TypeError:  # A workbook's numbers are floats already.
+        plain = all(type(cell) is float or cell == "nan" for cell in filled)
+        return dict.fromkeys(OTHER, np.array(filled, dtype=float)) if plain else {}
+    rest = lines.replace("nan", "").translate(str.maketrans("", "", "0123456789+-eE\n"))
+    fits = [mark for mark in OTHER if OTHER[mark] not in rest]
+    if not fits or rest.strip(".,") or CODE.search(f"\n{lines}\n"):
+        return {}
+    if rest and all(NUMBER[OTHER[fits[0]]].fullmatch(cell) for cell in filled if cell != "nan"):
+        return {}  # Every mark could be grouping thousands.
+    try:
+        numbers = np.array(lines.replace(",", ".").split("\n"), dtype=float)
+    except ValueError:
+        return {}
+    return dict.fromkeys(fits, numbers) if len(numbers) == len(cells) else {}
 
 
 def _readings(
