@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+MAX_CELLS = 2000
 MAX_PROCESSES = 16
 MAX_FILE_BYTES = 50 * 2**20  # A notebook, or all that a submission writes to disk.
 MAX_REPLY_BYTES = 8 * 2**20  # One value that a student's code hands to a test.

@@ -30,7 +30,7 @@ class GradeSheet:
         self.maximum = self._find_maximum()
 
     def _find_column(self, wanted: str | None, assignment_name: str) -> int:
-        titles = dict(enumerate(self.header[:-1]))
+        titles = dict(enumerate(self.header[:-1]))  # A maximum follows Moodle's grade.
         if self.lms == "Canvas":
             matches = enumerate(map(CANVAS_ASSIGNMENT.fullmatch, self.header))
             titles = {index: match[1] for index, match in matches if match}
@@ -48,16 +48,22 @@ class GradeSheet:
 
     def _find_maximum(self) -> float:
         if self.lms == "Canvas":
-            cells = [row[self.column] for row in self.rows if tidy(row[0]) == "Points Possible"]
+            rows = [row for row in self.rows if "Points Possible" in map(tidy, row)]
+            if not rows:
+                raise ValueError(f"{self.path} has no Points Possible row. Export it again.")
+            cell = rows[0][self.column]
         else:
-            cells = [row[self.column + 1] for row in self.rows]
-        maximum = to_number(cells[0]) if cells else None
-        if not maximum:
+            cell = self.rows[0][self._index("maximum grade", otherwise=self.column + 1)]
+        if not (maximum := to_number(cell)):
             raise ValueError(
-                f"{self.path} gives no maximum for {self.header[self.column]!r}. "
-                f"Set the assignment to be graded in points, and export the sheet again."
+                f"{self.path} has {cell!r} as the maximum for {self.header[self.column]}. "
+                "Set the assignment to be graded in points, and export the sheet again."
             )
         return maximum
+
+    def _index(self, name: str, otherwise: int) -> int:
+        """Moodle translates its headings, but keeps their order."""
+        return self.names.index(name) if name in self.names else otherwise
 
     def row_of(self, submission: Submission) -> list[str] | None:
         """Return the one row that belongs to this student, if there is just one."""
@@ -66,14 +72,14 @@ class GradeSheet:
 
     def _belongs(self, row: list[str], submission: Submission) -> bool:
         if submission.lms == self.lms == "Canvas":
-            return tidy(row[self.names.index("id")]) == submission.lms_id
+            return tidy(row[self.names.index("id")]).removesuffix(".0") == submission.lms_id
         if submission.lms == self.lms == "Moodle":
-            participant = PARTICIPANT.fullmatch(tidy(row[0]))
+            participant = PARTICIPANT.fullmatch(tidy(row[self._index("identifier", otherwise=0)]))
             if not participant or participant[1] != submission.lms_id:
                 return False
             # A group's folder has the group's number, which may be some other person's too.
             name = _letters(submission.student.rpartition("_")[0])
-            return any(name in _letters(cell) for cell in row[:3])
+            return any(name in _letters(cell) for cell in row)
         logins = {
             tidy(cell).casefold() for n, cell in zip(self.names, row, strict=True) if n in LOGINS
         }
@@ -121,6 +127,8 @@ def _is_canvas(names: list[str]) -> bool:
 
 
 def _is_moodle(names: list[str], below: list[str]) -> bool:
+    if below and {"identifier", "grade"} <= {*names}:
+        return True
     names, below = [name for name in names if name], [cell for cell in below if cell]
     is_participant = below and PARTICIPANT.fullmatch(below[0]) and " " in below[0]
     return len(names) >= 6 and bool(is_participant) and not PARTICIPANT.fullmatch(names[0])

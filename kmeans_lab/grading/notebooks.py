@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from kmeans_lab.grading.limits import Ungradable
+from kmeans_lab.grading.limits import MAX_CELLS, Ungradable
 
 UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -22,9 +22,12 @@ class Cell:
 def read_cells(content: bytes) -> list[Cell]:
     """Return a notebook's cells, even if Jupyter would call it invalid."""
     try:
+        cells = json.loads(content)["cells"]
+        if len(cells) > MAX_CELLS:
+            raise Ungradable("too large", f"It has more than {MAX_CELLS} cells.")
         return [
             Cell(str(cell.get("cell_type")), "".join(cell.get("source") or ""), str(cell.get("id")))
-            for cell in json.loads(content)["cells"]
+            for cell in cells
         ]
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Ungradable("unreadable", "It is empty, damaged, or not a notebook.") from None

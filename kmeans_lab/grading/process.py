@@ -44,6 +44,7 @@ class Process:
             cwd=self.folder.name,
             env=sandbox.environment(self.folder.name),
             start_new_session=True,  # Ctrl-C must not look like the student's code crashing.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Nor on Windows.
             user=user,
             group=user,
             extra_groups=None if user is None else [],

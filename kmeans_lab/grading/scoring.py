@@ -74,21 +74,16 @@ class _Attempt:
         if not errors:
             self.passed.append(case)
             return
-        mistake = _general_mistake(errors[0])
-        self.borrowed = mistake == mistakes.BORROWED
-        self.is_over = mistake is not None and mistake != STOPPED
-        if isinstance(errors[-1], Finding) and explain:
-            mistake = mistake or errors[-1].mistake
-            finding = Finding(mistake, errors[-1].evidence)
-        else:
-            # A hidden test's inputs passed through the student's code, so no text that either
-            # of them made is shown.
-            said = f"{type(errors[0]).__name__}: {errors[0]}"
-            mistake = mistake or _lecturers_mistake(case)
-            finding = Finding(mistake, {"Test said": said} if explain else {})
-        if mistake.name not in self.mark.mistakes:
-            found = self.mark.hidden_mistakes if case.hidden else self.mark.mistakes
-            found[mistake.name] = printable(finding.details(), 2000)
+        general = _general_mistake(errors[0])
+        self.borrowed = general == mistakes.BORROWED
+        self.is_over = general not in (None, STOPPED)
+        if case.hidden and self.mark.mistakes and not self.borrowed:
+            return  # A public test has named the cause, and this would only be an effect.
+        mistake = general or _particular_mistake(case, errors[-1])
+        # A hidden input has passed through the student's code, so no text of theirs may be shown.
+        finding = Finding(mistake, _evidence(errors[-1]) if explain else {})
+        found = self.mark.hidden_mistakes if case.hidden else self.mark.mistakes
+        found[mistake.name] = printable(finding.details(), 2000)
 
     def finish(self) -> Mark:
         self.tests.test_case_results = [
@@ -113,10 +108,19 @@ def _general_mistake(error: BaseException) -> Mistake | None:
     return next((mistake for kind, mistake in kinds.items() if isinstance(error, kind)), None)
 
 
-def _lecturers_mistake(case: Any) -> Mistake:
+def _particular_mistake(case: Any, error: BaseException) -> Mistake:
     if case.failure_message:
         return Mistake(case.failure_message.strip().rstrip("."), "")
+    if isinstance(error, Finding):
+        return error.mistake
     return HIDDEN if case.hidden else Mistake("a test fails", "")
+
+
+def _evidence(error: BaseException) -> dict[str, str]:
+    if isinstance(error, Finding):
+        return error.evidence
+    is_told = isinstance(error, NotDefined | NotImplementedError | Endless)
+    return {} if is_told else {"Error": f"{type(error).__name__}: {error}".removesuffix(": ")}
 
 
 def score_notebook(

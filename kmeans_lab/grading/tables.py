@@ -12,7 +12,7 @@ from pathlib import Path
 from kmeans_lab.datasets.spreadsheet import decode
 from kmeans_lab.grading.limits import MAX_FILE_BYTES
 
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)")
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?")
 GROUPED_NUMBER = re.compile(r"(\d{1,3}([.,\s])\d{3})(?!\2)[.,](\d+)")  # 1,000.00 or 1.000,00
 
 

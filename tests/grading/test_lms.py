@@ -3,6 +3,7 @@
 import pytest
 
 from kmeans_lab.grading.lms import GradeSheet
+from kmeans_lab.grading.submissions import Submission
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (71),Small (72),Current Score
@@ -69,6 +70,14 @@ def test_plain_files_are_matched_by_login_and_never_twice(course, answered, shee
         "",
         "",
     ]
+
+
+def test_a_sheet_rearranged_in_a_spreadsheet_still_matches(sheet):
+    text = "Marks\n\nID;Section;Student;Small (72)\n;;Points Possible;2,05E+01\n101.0;S1;A;\n"
+    sheet.write_text(text)
+    exported = GradeSheet(sheet, None, "hw1")
+    assert exported.maximum == 20.5
+    assert exported.row_of(Submission("a_101", [], "Canvas", "101")) == ["101.0", "S1", "A", ""]
 
 
 def test_the_column_is_asked_for_when_it_is_not_clear(sheet):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -120,3 +121,14 @@ def test_data_files_go_to_the_students_and_to_the_grader(write_master, tmp_path)
     master = write_master(tmp_path, ("97531 #", "int(open('k.txt').read()) #"), more=config)
     release(master, tmp_path / "out")
     assert (tmp_path / "out" / "student" / "k.txt").read_text() == "97531"
+
+
+def test_the_question_in_the_docs_can_be_added_to_a_master(write_master, tmp_path):
+    docs = (Path(__file__).parents[2] / "docs" / "homework.md").read_text(encoding="utf-8")
+    example = docs.partition("### Add a question")[2].partition("### Tests")[0]
+    kinds = {"python": "code", "markdown": "markdown", "yaml": "raw"}
+    cells = [
+        (kinds[kind], text) for kind, text in re.findall(r"```(\w+)\n(.*?)\n```", example, re.S)
+    ]
+    release(write_master(tmp_path, more=cells), tmp_path)
+    assert "def diameter(X):" in (tmp_path / "student" / "small.ipynb").read_text()

@@ -94,6 +94,7 @@ def test_a_plain_folder_inside_another(chosen, answered, small, as_notebook):
         "broken.zip": "PK",
         "other.ipynb": as_notebook([("code", "def purity(): pass")]),
         "printed.pdf": "%PDF",
+        "long.ipynb": as_notebook([("code", "best_k = 1")] * 2001),
         ".DS_Store": "",
     }
     assert chosen({f"class/{name}": text for name, text in files.items()}) == {
@@ -105,6 +106,7 @@ def test_a_plain_folder_inside_another(chosen, answered, small, as_notebook):
         **dict.fromkeys(["cut", "empty", "list", "deep", "broken"], "unreadable"),
         "other": "wrong notebook",
         "printed": "no notebook",
+        "long": "too large",
     }
 
 

@@ -131,6 +131,8 @@ WRONG = [
     ("manhattan", lambda a, b: abs((a - b).sum()), "cancel"),
     ("manhattan", lambda a, b: abs(a - b).sum(), "wraps around"),
     ("cosine_distance", lambda a, b: a @ b / np.sqrt((a @ a) * (b @ b)), "similarity"),
+    ("manhattan", lambda a, b: abs(a.astype(int) - b.astype(int)).sum(), "fractions are lost"),
+    ("distance", lambda a, b: np.linalg.norm(a.astype(int) - b), "fractions are lost"),
     ("cosine_distance", lambda a, b: 1 - a @ b, "lengths"),
     ("cosine_distance", lambda a, b: np.arccos(a @ b / np.sqrt((a @ a) * (b @ b))), "angle"),
     ("hamming", lambda a, b: (a != b).mean(), "fraction"),

@@ -1,4 +1,4 @@
-"""check accepts a right solution in any style."""
+"""check, and the hidden tests too, accept a right solution in any style."""
 
 import math
 import random
@@ -8,9 +8,12 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from otter.test_files.exception_test import ExceptionTestFile
 from scipy.spatial import distance as scipy_distance
 
 from kmeans_lab import KMeans, StandardScaler
+from kmeans_lab.grading.master import read_master
+from kmeans_lab.grading.new import MASTERS
 from kmeans_lab.homework import require
 from kmeans_lab.homework.tasks import TASKS
 
@@ -129,7 +132,7 @@ RIGHT = {
     "count_updates": [count_updates],
     "manhattan": [
         lambda a, b: np.abs(a * 1.0 - b).sum(),
-        lambda a, b: int((np.maximum(a, b) - np.minimum(a, b)).sum()),
+        lambda a, b: float((np.maximum(a, b) - np.minimum(a, b)).sum()),
     ],
     "cosine_distance": [
         scipy_distance.cosine,
@@ -186,3 +189,13 @@ RIGHT = {
 def test_every_style_of_right_solution_passes(task):
     for solution in RIGHT[task]:
         require(solution, task)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("path", sorted(MASTERS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_every_style_earns_full_marks(path):
+    for question in read_master(path).assignment.questions:
+        for solution in RIGHT[question.name] if question.tests else []:
+            tests = ExceptionTestFile.from_string(question.tests)
+            tests.run({"np": np, question.name: solution})
+            assert tests.score == question.points, tests.summary()

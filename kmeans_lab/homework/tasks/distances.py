@@ -26,6 +26,7 @@ SIGNS_CANCEL = Mistake(
     "differences of opposite sign cancel",
     "Each feature's difference must lose its sign before it is added.",
 )
+FRACTIONS_LOST = Mistake("fractions are lost", "Converting to int, or rounding, turns 0.5 into 0.")
 NOT_SUMMED = Mistake("there is one value per feature", "A distance is a single number.")
 AVERAGED = Mistake("it is an average, not a sum", "Every feature adds to the distance.")
 SIMILARITY = Mistake(
@@ -58,11 +59,13 @@ COUNT_FOR_CODE = Mistake(
 
 PAIR = {"a": [1, 2], "b": [4, -2]}
 IN_3D = {"a": [1, 2, 3], "b": [3, 5, 9]}
+FRACTIONS = {"a": [0.5, 0.1], "b": [0.2, 0.5]}
 PIXELS = {"a": pixels(10, 200), "b": pixels(40, 160)}
 
 DISTANCE = [
     Case(PAIR, 5, {NO_ROOT: 25, L1_FOR_L2: 7, SUMMED_FIRST: one_of(1, -1), NOT_SUMMED: shaped(2)}),
     Case(IN_3D, 7, otherwise=mistakes.TWO_FEATURES),
+    Case(FRACTIONS, 0.5, otherwise=FRACTIONS_LOST),
     Case(PIXELS, 50, otherwise=mistakes.WRAPS_AROUND),
 ]
 
@@ -78,6 +81,7 @@ MANHATTAN = [
         },
     ),
     Case(IN_3D, 11, otherwise=mistakes.TWO_FEATURES),
+    Case(FRACTIONS, 0.7, otherwise=FRACTIONS_LOST),
     Case(PIXELS, 70, otherwise=mistakes.WRAPS_AROUND),
 ]
 
