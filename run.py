@@ -92,8 +92,10 @@ def add_pip() -> None:
             and succeeds([*apt, "update"])
             and succeeds([*apt, "download", "python3-pip-whl"], folder)
             and succeeds(["dpkg-deb", "--extract", *folder.glob("*.deb"), folder])
-            and (wheel := next(folder.rglob("pip-*.whl"), None))
-            and succeeds([PYTHON, wheel / "pip", "install", "--no-index", wheel])
+            and any(
+                succeeds([PYTHON, wheel / "pip", "install", "--no-index", wheel])
+                for wheel in folder.rglob("pip-*.whl")
+            )
         ):
             sys.exit(
                 "This Python has no pip, and none could be fetched. Check the network, or install "

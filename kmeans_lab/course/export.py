@@ -18,6 +18,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+WIDGET_CAPTION = "<An interactive widget>"
 FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(?!\s)([^$]+?)(?<!\s)\$(?!\d)", re.DOTALL)
 PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -94,9 +95,17 @@ def _with_mathml(text: str) -> str:
     for formula in FORMULA.finditer(text):
         block, inline = formula.groups()
         html += escape(text[end : formula.start()])
-        html += convert(block or inline, display="block" if block else "inline")
+        html += _mathml(block or inline, "block" if block else "inline")
         end = formula.end()
     return html + escape(text[end:])
+
+
+def _mathml(latex: str, display: str) -> str:
+    try:
+        mathml = convert(latex, display=display)
+    except Exception as error:  # the converter's errors have no narrower base class
+        raise ValueError(f"The formula ${latex}$ is not valid LaTeX.") from error
+    return mathml.replace("<mi>\\arg</mi>", "<mi>arg</mi>")  # the converter does not know \arg
 
 
 def _cell(cell: nbformat.NotebookNode) -> str:
@@ -121,4 +130,6 @@ def _output(output: nbformat.NotebookNode) -> str:
         return data["text/html"]
     if "text/markdown" in data:
         return markdown2html_mistune(data["text/markdown"])
+    if text == WIDGET_CAPTION:
+        return ""  # its still picture comes next
     return f"<pre>{escape(strip_ansi(text))}</pre>"

@@ -1,8 +1,10 @@
 """Open a course folder in JupyterLab. The token and the loopback address stay Jupyter's own."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
+from threading import Thread
 
 from kmeans_lab.course.files import FIRST_LESSON
 
@@ -17,7 +19,7 @@ from traitlets.config.loader import KVArgParseConfigLoader
 DEFAULTS = {
     ("ServerApp", "allow_root"): True,  # a container often has no other user
     ("LabApp", "default_url"): f"/lab/tree/{FIRST_LESSON}",
-    ("LabApp", "news_url"): None,  # or a question about Jupyter news covers the first picture
+    ("LanguageServerManager", "autodetect"): False,  # the search would slow the page's loading
 }
 
 
@@ -38,4 +40,7 @@ def open_lab(folder: Path, options: list[str]) -> None:
     """Serve folder until interrupted."""
     # Run cells in the Python that has kmeans_lab, even if the user has registered another.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    # While the browser loads, read the libraries from disk and build matplotlib's font cache.
+    warm_up = [sys.executable, "-P", "-c", "import kmeans_lab.widgets"]
+    Thread(target=lambda: subprocess.run(warm_up, capture_output=True), daemon=True).start()
     LabApp.launch_instance([str(folder), *options])

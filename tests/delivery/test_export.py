@@ -37,6 +37,11 @@ def test_formulas_become_mathml_but_code_and_prices_do_not():
     assert "$HOME$ costs $5 or $6" in page.get_text()
 
 
+def test_a_broken_formula_is_named():
+    with pytest.raises(ValueError, match="x_"):
+        page_of(new_markdown_cell("$x_$"))
+
+
 def test_printed_text_stays_text():
     output = new_output("stream", text="<b>$x$</b>")
     page = page_of(new_code_cell("print(name)", outputs=[output]))
@@ -57,6 +62,8 @@ def test_the_course_is_linked_pages_with_every_picture_and_no_solution(tmp_path)
         assert len(page.select('.output img[src^="data:image/"]')) == len(pictures)
 
         assert not page.find("script")
+        assert not [math for math in page.find_all("math") if "\\" in math.get_text()]
+        assert not [out for out in page.select(".output") if "widget>" in out.get_text()]
         assert not [s for s in page.find_all("summary") if "solution" in s.get_text().lower()]
         for link in page.select("a[href]:not([href^=http])"):
             assert (path.parent / link["href"].partition("#")[0]).exists(), (name, link)
