@@ -30,6 +30,6 @@ def test_the_stub_is_not_started_and_the_folded_solution_passes(lesson, number, 
 
 def test_the_first_solution_drives_the_playground(lesson):
     run = lesson("01")
-    ours = widgets.playground(assign=solution(run, "assign"), update=run.update)
+    ours = widgets.playground(assign=solution(run, "assign"), update=run.update, random_state=6)
     assert not ours.problem
-    assert np.array_equal(ours.steps[-1].labels, widgets.playground().steps[-1].labels)
+    assert np.array_equal(ours.steps[-1].labels, run.steps[-1].labels)

@@ -131,9 +131,10 @@ class TestClusterShape:
 
 class TestMetricChoice:
     def test_the_distances_worked_by_hand(self, lesson):
-        rows = [line.split()[1:] for line in lesson("04").printed.splitlines()[1:5]]
-        by_hand = [[3, 5], [3, 7], [1 - 4 / 5, 1 - 1 / 17**0.5], [1, 2]]
-        assert np.array(rows, dtype=float) == approx(np.array(by_hand), abs=0.005)
+        run = lesson("04")
+        assert list(run.by_hand.values()) == approx([5, 7, 1 - 16 / (5 * 32**0.5), 2])
+        for name, distance in run.by_hand.items():
+            assert run.METRICS[name].distances([run.a], [run.b]).item() == approx(distance)
 
     def test_euclidean_splits_speeches_by_length_and_cosine_by_era(self, lesson):
         run = lesson("04")

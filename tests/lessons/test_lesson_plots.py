@@ -26,7 +26,7 @@ def test_compare_shows_every_center_within_limits_that_all_panels_share():
     start = next(KMeans(2, init=[[0, 0], [40, 0]]).steps(X))
     left, right = plots.compare(X, {"none": None, "start": start}, regions=True, alt="Start").axes
     assert left.get_xlim() == approx(right.get_xlim())
-    assert right.get_xlim()[1] > 40 and not left.patches and right.patches
+    assert right.get_xlim()[1] > 40 and not left.collections and right.collections
 
 
 def test_curves_of_one_quantity_share_a_scale_and_others_do_not():

@@ -32,6 +32,7 @@ def silhouettes() -> Live:
 
     def draw(points_ax: Axes, bars_ax: Axes, name: str, k: int) -> str:
         X = data[name]
+        is_flat = X.shape[1] == 2
         model = KMeans(k, n_init=10, random_state=0).fit(X)
         labels, colors = model.labels_, keep_colors[name](model.labels_, k)
         clusters(
@@ -39,9 +40,9 @@ def silhouettes() -> Live:
             labels,
             model.cluster_centers_,
             ax=points_ax,
-            regions=X.shape[1] == 2,
+            regions=is_flat,
             colors=colors,
-            names=["x", "y"],
+            names=["x", "y"] if is_flat else None,
             title=f"K = {k}",
         )
         scores = silhouette_samples(X, labels)

@@ -48,4 +48,4 @@ def rechecks() -> Live:
         )
 
     controls = {"iteration": slider("Iteration", 1, len(steps), len(steps) // 2)}
-    return Live(draw, controls, panels=[3, 2], height=400)
+    return Live(draw, controls, panels=2, height=440)

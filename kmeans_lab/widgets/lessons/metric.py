@@ -50,9 +50,8 @@ def metric_regions() -> Live:
         handles.show(axes[0], centers[:k])
         differ = {metric: (labels[metric] != labels["euclidean"]).sum() for metric in labels}
         return (
-            f"The same {k} centers and {len(X)} points in each panel. Compared with Euclidean "
-            f"distance, Manhattan gives a different center to {differ['manhattan']} of them, "
-            f"and cosine to {differ['cosine']}."
+            f"Compared with Euclidean distance, Manhattan relabels {differ['manhattan']} of the "
+            f"{len(X)} points, and cosine relabels {differ['cosine']}."
         )
 
     handles = Handles(move=move)
@@ -70,12 +69,12 @@ def outliers() -> Live:
     """
     rng = np.random.default_rng(0)
     groups = np.arange(200) % 2
-    crowd = rng.normal(np.array([(0, 3), (0, -3)])[groups])
+    crowd = rng.normal(np.array([(0, 3), (0, -3)])[groups], 0.8)
     strays = rng.normal((0, 3), 0.7, size=(20, 2))
 
     def draw(*axes: Axes, distance: int, n_outliers: int) -> str:
         X = np.vstack([crowd, strays[:n_outliers] + np.array([distance, 0])])
-        caption = f"Two groups of 100, and {n_outliers} outliers moved {distance} to the right."
+        caption = f"{n_outliers} outliers at distance {distance}."
         for ax, (metric, center) in zip(axes, CENTERS.items(), strict=True):
             model = KMeans(2, metric=metric, n_init=10, random_state=0).fit(X)
             found = model.labels_[: len(crowd)]
@@ -95,7 +94,7 @@ def outliers() -> Live:
         return caption
 
     controls = {
-        "distance": slider("Distance", 0, FARTHEST_OUTLIER, 10, step=2),
+        "distance": slider("Distance", 0, FARTHEST_OUTLIER, 20, step=2),
         "n_outliers": slider("Outliers", 2, len(strays), 8, step=2),
     }
-    return Live(draw, controls, panels=2, height=270)
+    return Live(draw, controls, panels=2, height=290)

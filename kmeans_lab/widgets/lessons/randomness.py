@@ -14,8 +14,6 @@ from ..controls import choice, notches, seed_slider, slider, toggle
 from ..live import Live
 from ..views import number
 
-ITERATIONS = {"1": 1, "2": 2, "4": 4, "8": 8, "no limit": 1000}
-
 
 def two_runs() -> Live:
     """Return a widget that runs k-means twice on the same points, with neighboring seeds.
@@ -58,7 +56,7 @@ def two_runs() -> Live:
         "shape": choice("Data", list(SHAPES), "grid"),
         "n_clusters": slider("K", 2, 16, 16),
         "seed": seed_slider(),
-        "max_iter": notches("Iterations", ITERATIONS, ITERATIONS["no limit"]),
+        "max_iter": notches("Iterations", [1, 2, 4, 8, 1000], 1000),
         "init": choice("Start", list(SEEDINGS), "uniform"),
         "n_init": notches("Tries", [1, 3, 10]),
         "refine": toggle("Refine"),

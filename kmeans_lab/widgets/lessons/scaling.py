@@ -21,10 +21,10 @@ def stretch() -> Live:
     >>> widget = stretch()
     >>> widget.controls["factor"].value = 8
     >>> widget.caption
-    'x has 83% of the squared distance. Agreement with the upper and lower groups is 0.00.'
+    'x has 83% of the squared distance. Agreement with the upper and lower groups is 0.01.'
     """
     groups = np.arange(300) % 2
-    points = np.random.default_rng(0).normal(np.array([(0, 3.5), (0, -3.5)])[groups])
+    points = np.random.default_rng(5).normal(np.array([(0, 3.4), (0, -3.4)])[groups], (1, 0.7))
 
     def draw(points_ax: Axes, share_ax: Axes, factor: float, scaler: str) -> str:
         X, names, in_view = points * (factor, 1), ["x", "y"], points * (MOST_STRETCH, 1)
@@ -57,4 +57,4 @@ def stretch() -> Live:
         "factor": slider("Stretch x", 1, MOST_STRETCH, 1, step=0.5),
         "scaler": scaler_menu(),
     }
-    return Live(draw, controls, panels=[5, 2], height=320)
+    return Live(draw, controls, panels=[5, 2], height=340)

@@ -82,6 +82,13 @@ def test_choosing_a_shape_sets_k_and_k_means_misses_its_groups(drive, shape, k):
     assert max(agreement(user.set("Seed", seed)) for seed in range(5)) < 0.6
 
 
+def test_overlapping_groups_get_good_centers_but_many_wrong_labels(drive):
+    user, data = drive(widgets.shapes()).set("Shape", "overlapping"), datasets.overlapping()
+    means = np.array([data.X[data.y == j].mean(axis=0) for j in range(3)])
+    gaps = np.linalg.norm(means[:, np.newaxis] - crosses(user.live.axes[1]), axis=2).min(axis=1)
+    assert gaps.max() < 0.5 and agreement(user) < 0.6
+
+
 def test_polar_coordinates_rescue_the_circles_only_from_near_their_middle(drive):
     user = drive(widgets.polar())
     assert agreement(user) == 1
@@ -109,6 +116,8 @@ def test_a_center_can_be_dragged_across_the_origin(drive):
 
 def test_outliers_drag_the_mean_then_take_a_center_and_manhattan_holds_out_longer(drive):
     user = drive(widgets.outliers())
+    assert re.search("Euclidean merges.*Manhattan keeps", user.caption)
+    user.set("Distance", 10)
     mean, median = (crosses(ax)[:, 0].max() for ax in user.live.axes)
     assert mean > 0.6 > 0.3 > median
     assert re.search("Euclidean merges.*Manhattan keeps", user.set("Distance", 30).caption)
