@@ -142,7 +142,8 @@ def refine(rng: Rng) -> None:
     ratios, successes = [], []
     for kind in ("scattered", "overlapping", "unbalanced", "grid"):
         for k in (15, 40, 100):
-            times, found = np.zeros(2), []
+            times = np.zeros(2)
+            found: list[list[bool]] = []
             while len(found) < 20:
                 X, truth = gaussian_set(kind, k, rng)
                 if one_center_each(KMeans(k, init=truth).fit(X).cluster_centers_, truth):

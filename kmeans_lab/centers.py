@@ -82,7 +82,8 @@ class RunningSums:
     def __init__(self, metric: Metric, X: Array, weights: Array | None) -> None:
         self.metric, self.weights = metric, weights
         self.from_means: Any = metric.from_means
-        self.lightest = 1.0 if weights is None else weights.min()
+        # A cluster lighter than this is empty, or has sums that a heavy point may have spoiled.
+        self.too_light = 1e-3 * (1.0 if weights is None else weights.max())
         self.labels: Array | None = None
         self.times_emptied = 0
         self.small = None  # For a small X, adding everything up again is quicker than correcting.
@@ -108,7 +109,7 @@ class RunningSums:
                 joined, left = labels[rows] == numbers, self.labels[rows] == numbers
                 self.add(X, rows, joined.view(np.int8) - left.view(np.int8))
         self.labels = labels
-        is_empty = min(self.totals[:, -1].tolist()) < self.lightest / 2
+        is_empty = min(self.totals[:, -1].tolist()) < self.too_light
         self.times_emptied += is_empty
         # Clusters that keep emptying hold points that only exact means can tell apart.
         if is_empty or self.times_emptied > 3:
@@ -122,14 +123,13 @@ class RunningSums:
         self.totals[:, -1] += amounts.sum(axis=1)
 
 
-def sums_are_safe(X: Array, weights: Array | None) -> bool:
+def sums_are_safe(X: Array) -> bool:
     """Whether sums of rows keep enough digits to tell neighboring points apart.
 
     They do not if the values are huge next to the gaps between them, as timestamps are, or if
-    one outlier or one weight dwarfs the rest: it would wipe out any sum that it passed through.
+    one outlier dwarfs the rest: it would wipe out any sum that it passed through.
     """
     # The gaps are judged from a few rows' shadows on a slanted line.
     shadows = X[:: len(X) // 32 + 1] @ np.arange(2.0, X.shape[1] + 2) ** -0.5
     gaps = sorted([b - a for a, b in pairwise(sorted(set(shadows.tolist())))]) or [0.0]
-    imbalance = 1.0 if weights is None else float(weights.max()) / float(weights.min())
-    return bool(imbalance * sum_of_squares(X) ** 0.5 < 1e9 * gaps[(len(gaps) - 1) // 2])
+    return bool(sum_of_squares(X) ** 0.5 < 1e9 * gaps[(len(gaps) - 1) // 2])

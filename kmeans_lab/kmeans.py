@@ -12,6 +12,7 @@ from .centers import total_cost
 from .encoding import Encoded
 from .estimator import Estimator
 from .lloyd import Assign, Update
+from .medoids import MAX_ITEMS
 from .metrics import Metric, get_metric
 from .problem import Problem
 from .progress import Progress
@@ -20,8 +21,6 @@ from .replay import replay
 from .search import all_distances, nearest_centers
 from .seeding import SEEDINGS
 from .validation import as_count, as_generator, as_weights
-
-MAX_MEDOID_ITEMS = 10_000  # Finding medoids calls the metric about n² / K times per iteration.
 
 
 class ConvergenceWarning(UserWarning):
@@ -137,17 +136,20 @@ class KMeans(Estimator):
 
     def predict(self, X: Any) -> Array:
         """The number of the nearest center for each row of X."""
-        return nearest_centers(*self._encode(X))
+        return self._measure(nearest_centers, X)
 
     def transform(self, X: Any) -> Array:
         """The distance from each row of X to each center, of shape (n_samples, n_clusters)."""
-        return all_distances(*self._encode(X))
+        return self._measure(all_distances, X)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the inertia of X at the fitted centers, so that higher is better."""
-        metric, X, centers = self._encode(X)
-        weights = as_weights(sample_weight, len(X))
-        return -total_cost(metric, X, nearest_centers(metric, X, centers), centers, weights)
+
+        def inertia(metric: Metric, X: Array, centers: Array) -> float:
+            weights = as_weights(sample_weight, len(X))
+            return total_cost(metric, X, nearest_centers(metric, X, centers), centers, weights)
+
+        return -self._measure(inertia, X)
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
         """Cluster X and return `labels_`."""
@@ -161,9 +163,12 @@ class KMeans(Estimator):
         """Names for the columns that `transform` returns."""
         return np.array([f"kmeans{j}" for j in range(len(self.cluster_centers_))], dtype=object)
 
-    def _encode(self, X: Any) -> tuple[Metric, Array, Array]:
-        X, metric = self._match_columns(X), get_metric(self.metric)
-        return metric, *metric.encode(X, self.cluster_centers_)[:2]
+    def _measure(self, function: Callable[[Metric, Array, Array], Any], X: Any) -> Any:
+        """Call `function` on new data and the fitted centers, both in the metric's own form."""
+        with Progress("k-means") as report:
+            X, metric = self._match_columns(X), get_metric(self.metric, report)
+            data = metric.encode(X, self.cluster_centers_)
+            return function(metric, data.X, data.centers)
 
     def _prepare(
         self, X: Any, sample_weight: Any, report: Progress, copy: bool = False
@@ -177,14 +182,14 @@ class KMeans(Estimator):
         if self.tol and not metric.continuous:
             raise ValueError("This metric's centers jump from point to point, so use tol=0.")
         data = metric.encode(X, None if isinstance(self.init, str) else self.init)
-        if callable(self.metric) and len(data.X) > MAX_MEDOID_ITEMS:
+        if callable(self.metric) and len(data.X) > MAX_ITEMS:
             raise ValueError(
                 f"X has {len(data.X):,} items, and the limit with a function as the metric is "
-                f"{MAX_MEDOID_ITEMS:,}. Fit on a sample, then use predict for the rest."
+                f"{MAX_ITEMS:,}. Fit on a sample, then use predict for the rest."
             )
         points = data.X.copy() if copy else data.X
         weights = positive = as_weights(sample_weight, len(points))
-        if weights is not None:
+        if weights is not None and (copy or not weights.all()):
             points, positive = points[weights > 0], weights[weights > 0]
         if n_clusters > len(points):
             raise ValueError(

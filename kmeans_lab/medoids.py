@@ -13,6 +13,8 @@ import numpy as np
 from .arrays import Array
 from .encoding import Encoded, as_items
 
+MAX_ITEMS = 10_000  # Finding medoids calls the function about n² / K times in each iteration.
+
 
 @dataclass(frozen=True)
 class UserDistance:

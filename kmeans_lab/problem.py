@@ -40,7 +40,7 @@ class Problem:
         self.metric, self.X, self.weights = metric, X, weights
         self.max_iter, self.report = max_iter, report
         self.search = search_for(metric, X, init)
-        self.by_sums = metric.from_means is not None and sums_are_safe(X, weights)
+        self.by_sums = metric.from_means is not None and sums_are_safe(X)
         # As in scikit-learn, tol is relative to the features' average variance.
         self.tolerance = tol * mean_variance(X) if tol else 0.0
 

@@ -10,7 +10,7 @@ class Progress:
     """A callback that shows its latest message once the work has run a while, then wipes it."""
 
     def __init__(self, task: str) -> None:
-        self.task, self.message, self.width = task, "starting", 0
+        self.task, self.message, self.width = task, "measuring", 0
         self.started = monotonic()
         self.next_time = self.started + QUIET_SECONDS
 

@@ -7,10 +7,12 @@ import numpy as np
 
 from .arrays import Array, layout, squared_lengths, typical_row
 from .encoding import number_values
+from .medoids import MAX_ITEMS
 from .metrics import Metric, get_metric
 from .progress import Progress
 from .validation import as_count, as_generator, as_table, missing_cells, refuse
 
+MAX_POINTS = 200_000
 TILE_ROWS, TILE_COLUMNS = 96, 768  # Pairs are measured a tile at a time, never all at once.
 
 
@@ -45,6 +47,7 @@ def silhouette_score(
 def silhouettes(X: Any, labels: Any, metric: Any, sample_size: Any, random_state: Any) -> Array:
     """The silhouette of every point, or of every point in a random sample."""
     with Progress("silhouette") as report:
+        limit = MAX_ITEMS if callable(metric) else MAX_POINTS
         metric = get_metric(metric, report)
         X, labels = metric.encode(X, None).X, as_labels(labels, "labels")
         if len(labels) != len(X):
@@ -53,6 +56,11 @@ def silhouettes(X: Any, labels: Any, metric: Any, sample_size: Any, random_state
             rows = as_generator(random_state).permutation(len(X))
             rows = rows[: as_count(sample_size, "sample_size")]
             X, labels = X[rows], number_values(labels[rows])[1]
+        if len(X) > limit:
+            raise ValueError(
+                f"A silhouette measures every pair of points, so its limit is {limit:,} points, "
+                f"not {len(X):,}. Use silhouette_score(X, labels, sample_size={limit // 10})."
+            )
         sizes = np.bincount(labels)
         if not 2 <= len(sizes) < len(X):
             raise ValueError(

@@ -75,21 +75,25 @@ class ProductSearch(Search):
 
     def __init__(self, metric: Metric, X: Array, dtype: type, order: Any) -> None:
         super().__init__(metric, X)
+        self.order = order
+        self.store(dtype)
+
+    def store(self, dtype: type) -> None:
+        """Keep the rows (x, 1, |x|²) at this precision."""
+        X = self.X
         n_samples, n_features = X.shape
         # The error grows with |x|², so data that lies far out is measured from its own middle.
         middle = typical_row(X)
         offsets = X[:: n_samples // 3 + 1] - middle
-        is_far = middle @ middle > (4 if dtype is np.float32 else 1e3) * min(
-            np.vecdot(offsets, offsets).tolist()
-        )
-        self.origin = middle if is_far else None
-        self.points: Array = np.empty((n_samples, n_features + 2), dtype, order=order)
+        spread = min(np.vecdot(offsets, offsets).tolist())
+        self.origin = middle if middle @ middle > 10 * spread else None
+        self.points: Array = np.empty((n_samples, n_features + 2), dtype, order=self.order)
         for rows in blocks(n_samples, n_features):
             x = self.points[rows, :-2]
-            if is_far:
-                np.subtract(X[rows], middle, out=x, order=order)
-            else:
+            if self.origin is None:
                 x[:] = X[rows]
+            else:
+                np.subtract(X[rows], self.origin, out=x, order=self.order)
             self.points[rows, -2] = 1
             self.points[rows, -1] = squared_lengths(x)
         # An estimate is within error * (|x|² + the estimate) of the true value.
@@ -107,7 +111,7 @@ class ProductSearch(Search):
     def costs(self, centers: Array) -> Array:
         """Estimates, but measured wherever a point is so near a center that few digits are left."""
         table, squares = self.lift(centers) @ self.points.T, self.points[:, -1]
-        near = (table.min(axis=0) <= max(1e-4, self.error) * squares).nonzero()[0]
+        near = (table.min(axis=0) <= max(1e-6, 40 * self.error) * squares).nonzero()[0]
         if len(near):
             table[:, near] = self.metric.costs(self.X[near], centers).T
         return table
@@ -115,7 +119,7 @@ class ProductSearch(Search):
     def nearest(self, centers: Array, rows: Array | None = None) -> Array:
         numbers = column_of_numbers(len(centers))
         lifted = self.lift(centers, last=2)  # Now the error is a fixed share of each entry.
-        found = []
+        found, n_doubts = [], 0
         for part in self.parts(len(centers), rows):
             table = lifted @ take_rows(self.points, part).T
             could_win = table <= table.min(axis=0) * (1 + 2 * self.error) + self.metric.negligible
@@ -123,6 +127,10 @@ class ProductSearch(Search):
             labels = (could_win.view(np.uint8) * numbers).max(axis=0)
             if np.count_nonzero(could_win) > len(labels):
                 doubts = (could_win.sum(axis=0, dtype=numbers.dtype) > 1).nonzero()[0]
+                n_doubts += len(doubts)
+                if n_doubts > len(self.X) / 50 + 20 and self.points.dtype == np.float32:
+                    self.store(np.float64)  # This data needs more digits.
+                    return self.nearest(centers, rows)
                 unsure = doubts + part.start if isinstance(part, slice) else part[doubts]
                 labels[doubts] = self.measure_nearest(centers, unsure)
             found.append(labels)

@@ -58,6 +58,8 @@ def sample():
             X += 1.7e12
         elif kind == "two far groups":
             X[::2] += 1e13
+        elif kind == "cities":
+            X += 1e4 * rng.integers(2, size=(n, 1))
         elif kind == "outlier":
             X[n // 2] = 1e12
         elif kind == "tiny":

@@ -24,7 +24,7 @@ def squared(a, b):
 
 
 ALL_METRICS = [*METRICS, squared]
-KINDS = ["plain", "tied", "far", "two far groups", "outlier", "tiny", "huge"]
+KINDS = ["plain", "tied", "far", "two far groups", "cities", "outlier", "tiny", "huge"]
 
 
 def check_run(brute, model, X):
@@ -101,8 +101,8 @@ def test_the_fast_path_equals_brute_force_for_angles_and_codes(brute, sample, me
 
 
 def test_running_sums_are_used_only_where_they_are_safe(sample):
-    safe = {kind for kind in KINDS if sums_are_safe(sample(kind, 5000, 3, 0), None)}
-    assert safe == {"plain", "tied", "tiny", "huge"}
+    safe = {kind for kind in KINDS if sums_are_safe(sample(kind, 5000, 3, 0))}
+    assert safe == {"plain", "tied", "cities", "tiny", "huge"}
 
 
 def test_margins_skip_most_points_late_in_a_run(sample):

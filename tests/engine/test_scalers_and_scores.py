@@ -118,6 +118,13 @@ def test_silhouette_errors(labels, message):
         silhouette_score([0, 1, 5], labels)
 
 
+def test_a_silhouette_too_large_to_finish_asks_for_a_sample():
+    X = np.arange(200_001)
+    with pytest.raises(ValueError, match=r"limit is 200,000 points.*sample_size"):
+        silhouette_score(X, X > 100_000)
+    assert silhouette_score(X, X > 100_000, sample_size=500, random_state=0) > 0.5
+
+
 @pytest.mark.parametrize(("n", "k"), [(1, 1), (5, 1), (30, 4), (5000, 3000), (200_000, 2)])
 def test_adjusted_rand_agrees_with_scikit_learn(n, k):
     rng = np.random.default_rng(0)
