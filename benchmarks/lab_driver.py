@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,7 +55,7 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def jupyterlab(folder: Path, *options: str) -> Iterator[Server]:
+def jupyterlab(folder: Path, *options: str, disabled: Sequence[str] = ()) -> Iterator[Server]:
     """Serve a folder on loopback from this Python, apart from the user's own Jupyter settings."""
     with tempfile.TemporaryDirectory() as name:
         home, token = Path(name), secrets.token_hex()
@@ -63,6 +63,9 @@ def jupyterlab(folder: Path, *options: str) -> Iterator[Server]:
             file = home / f"config/lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(settings))
+        (home / "config/labconfig").mkdir()
+        page_config = {"disabledExtensions": dict.fromkeys(disabled, True)}
+        (home / "config/labconfig/page_config.json").write_text(json.dumps(page_config))
         environment = os.environ | {
             "JUPYTER_TOKEN": token,
             "JUPYTER_CONFIG_DIR": str(home / "config"),

@@ -72,6 +72,8 @@ def clusters(
     X = as_numbers(X)
     labels = None if labels is None else _as_cluster_numbers(labels, len(X))
     centers = X[:0] if centers is None else _as_places(centers, "centers", X)
+    if names is not None and len(names) != X.shape[1]:
+        raise ValueError(f"names has {len(names)} entries, but X has {X.shape[1]} features.")
     if regions and (X.shape[1] != 2 or not len(centers)):
         raise ValueError(
             f"Regions need centers and exactly 2 features, but there are {len(centers)} centers "

@@ -60,10 +60,14 @@ def _with_palette(image: Image.Image) -> Image.Image:
     )
     # Flat areas keep their exact colors. Of the rarer ones, on the edges, near twins merge.
     flat, rest = commonest_first[:FLAT_COLORS], commonest_first[FLAT_COLORS:]
-    palette = np.vstack([flat[_first_of_each(flat // 8)], rest[_first_of_each(rest // 24)]])[:256]
+    palette = np.vstack([flat, rest[_first_of_each(rest // 24)]])
+    # Pillow drops a pixel's two lowest bits before it looks for the nearest color.
+    palette = palette[_first_of_each(palette // 4)][:256]
     swatch = Image.new("P", (1, 1))
-    swatch.putpalette(palette.tobytes())
-    return image.quantize(palette=swatch, dither=Image.Dither.NONE)
+    swatch.putpalette((palette // 4 * 4).tobytes())
+    indexed = image.quantize(palette=swatch, dither=Image.Dither.NONE)
+    indexed.putpalette(palette.tobytes())
+    return indexed
 
 
 def _first_of_each(colors: np.ndarray) -> np.ndarray:

@@ -55,4 +55,4 @@ def plane_for(X: np.ndarray, names: Sequence[str] | None = None) -> Plane:
 
 def feature_names(n_features: int) -> list[str]:
     """Return names for features that came without any."""
-    return [f"feature {number}" for number in range(n_features)]
+    return ["x", "y"] if n_features == 2 else [f"feature {number}" for number in range(n_features)]

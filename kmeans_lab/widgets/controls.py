@@ -1,6 +1,7 @@
 """Stock ipywidgets controls, set up the same way throughout the course."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -13,7 +14,7 @@ WHOLE_LABEL = {"description_width": "initial"}
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Any:
     """Return a slider; it holds whole numbers if it is given whole numbers."""
     whole = all(isinstance(number, int) for number in (low, high, value, step))
-    kind = ipywidgets.IntSlider if whole else ipywidgets.FloatSlider
+    kind = ipywidgets.IntSlider if whole else partial(ipywidgets.FloatSlider, readout_format="~g")
     return kind(value=value, min=low, max=high, step=step, description=label, style=WHOLE_LABEL)
 
 

@@ -1,5 +1,6 @@
 """The widget that shows a frame: its picture, its caption, and any problem."""
 
+import base64
 import html
 import os
 from pathlib import Path
@@ -19,13 +20,22 @@ def _read(*names: str) -> str:
 STYLE = _read("picture.css", "playground.css")
 
 
+def _with_data_url(frame: dict[str, Any], _: object) -> dict[str, Any]:
+    """A browser shows a data URL several milliseconds sooner than the same bytes as a Blob."""
+    if not frame:
+        return frame
+    return frame | {
+        "data": f"data:{frame['mime']};base64,{base64.b64encode(frame['data']).decode()}"
+    }
+
+
 class Picture(anywidget.AnyWidget):
     """Shows frames without flicker, and reports the screen and the user's gestures."""
 
     _esm = _read("handles.js", "picture.js")
     _css = STYLE
 
-    frame = traitlets.Dict().tag(sync=True)
+    frame = traitlets.Dict().tag(sync=True, to_json=_with_data_url)
     screen = traitlets.Dict().tag(sync=True, echo_update=False)
     gestures: Any = traitlets.List().tag(sync=True, echo_update=False)
 

@@ -2,18 +2,14 @@
 
 import io
 import random
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
+from moves import controls_of, moves_of
 from PIL import Image
 
 from kmeans_lab.widgets.lifetime import parts_of
 from kmeans_lab.widgets.live import Live
-
-sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
-from moves import controls_of, moves_of
 
 
 class Driver:

@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_rgb
 
 from kmeans_lab import KMeans, StandardScaler, datasets, widgets
+from kmeans_lab.plots.style import DARK, LIGHT
 
 
 @pytest.mark.parametrize("data", [datasets.circles, datasets.penguins])
@@ -74,3 +76,11 @@ def test_column_names_are_never_read_as_math(drive):
 def test_bad_data_is_refused_in_the_cell():
     with pytest.raises(ValueError, match="missing value in row 1, column 0"):
         widgets.explore([[1, 2], [np.nan, 3]])
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+def test_the_paper_and_every_tint_survive_the_palette_exactly(drive, theme):
+    user = drive(widgets.explore(datasets.uniform())).screen(dark=theme is DARK).set("K", 6)
+    colors, counts = np.unique(user.pixels.reshape(-1, 3), axis=0, return_counts=True)
+    wanted = [to_rgb(theme.paper), *(theme.tint(j) for j in range(6))]
+    assert {*map(tuple, colors[counts > 5000])} == {*map(tuple, np.round(255 * np.array(wanted)))}

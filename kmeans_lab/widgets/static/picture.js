@@ -34,9 +34,9 @@ function watchScreen(model, el, signal) {
   watchRatio();
   const resizes = new ResizeObserver(reportSoon);
   resizes.observe(el);
-  signal.addEventListener("abort", () => resizes.disconnect());
-  // The style sheet gives the color a short transition, so that a new theme is an event.
-  el.addEventListener("transitionend", reportSoon, { signal });
+  const themes = new MutationObserver(reportSoon); // Applications mark theirs on the body.
+  themes.observe(document.body, { attributes: true });
+  signal.addEventListener("abort", () => (resizes.disconnect(), themes.disconnect()));
 }
 
 // ipywidgets leaves slider handles and the play buttons without names for a screen reader.
@@ -59,30 +59,31 @@ function render({ model, el }) {
   const problem = add(stage, "p", "kl-problem", { role: "alert" });
   const caption = add(el, "p", "kl-caption", { role: "status" });
 
-  let newest = 0;
+  let received = 0;
+  let shown = 0;
   async function show() {
     const frame = model.get("frame");
     if (!frame.data) return;
-    const turn = ++newest;
+    const turn = ++received;
     stage.style.width = `${frame.width}px`;
     stage.style.aspectRatio = `${frame.width} / ${frame.height}`;
     // The old picture stays up until the new one is decoded, so nothing flickers.
-    const bitmap = await createImageBitmap(new Blob([frame.data], { type: frame.mime }));
-    if (turn === newest) {
-      if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
-        [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
-        caption.style.minHeight = "";
-      }
-      canvas.getContext("2d").drawImage(bitmap, 0, 0);
-      canvas.setAttribute("aria-label", frame.caption || frame.problem);
-      canvas.classList.toggle("kl-stale", frame.stale);
-      if (caption.textContent !== frame.caption) caption.textContent = frame.caption;
-      if (problem.textContent !== frame.problem) problem.textContent = frame.problem;
-      updateHandles(frame.handles);
-      nameControls(el.closest(".kl-live"));
-      canvas.dataset.frame = turn;
+    const image = Object.assign(new Image(), { src: frame.data });
+    await image.decode();
+    if (turn < shown) return;
+    canvas.dataset.frame = shown = turn;
+    if (canvas.width !== image.width || canvas.height !== image.height) {
+      [canvas.width, canvas.height] = [image.width, image.height];
+      caption.style.minHeight = "";
     }
-    bitmap.close();
+    canvas.getContext("2d", { alpha: false }).drawImage(image, 0, 0);
+    canvas.ariaLabel = frame.caption || frame.problem;
+    canvas.classList.toggle("kl-stale", frame.stale);
+    // A screen reader speaks these whenever they are set.
+    if (caption.textContent !== frame.caption) caption.textContent = frame.caption;
+    if (problem.textContent !== frame.problem) problem.textContent = frame.problem;
+    updateHandles(frame.handles);
+    nameControls(el.closest(".kl-live"));
   }
 
   // A shorter caption keeps the room of a longer one, so that the page below stays put.

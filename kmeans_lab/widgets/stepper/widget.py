@@ -48,7 +48,7 @@ class Playground(Live):
             controls,
             panels=[1.9, 1, 1],
             stacked=True,
-            height=440,
+            height=480,
             handles=self._editor.handles,
             above=panel.above(),
             below=panel.below(),

@@ -1,0 +1,68 @@
+// Buttons that move a file or some text between the user's computer and the kernel.
+
+// Jupyter drops its connection to the kernel on a message of over 10 MiB.
+const PART_BYTES = 4 * 2 ** 20;
+
+async function upload(model, file) {
+  const about = { name: file.name, size: file.size };
+  if (file.size === 0 || file.size > model.get("max_bytes")) {
+    model.send({ ...about, start: 0 });
+    return;
+  }
+  for (let start = 0; start < file.size; start += PART_BYTES) {
+    const part = await file.slice(start, start + PART_BYTES).arrayBuffer();
+    model.send({ ...about, start }, undefined, [part]);
+  }
+}
+
+function save(name, data) {
+  const href = URL.createObjectURL(new Blob([data]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function render({ model, el }) {
+  const button = document.createElement("button");
+  button.className = "jupyter-widgets jupyter-button widget-button";
+  button.style.width = "auto";
+  el.append(button);
+
+  const say = (words) => (button.textContent = words ?? model.get("label"));
+  const actions = {
+    upload() {
+      const input = Object.assign(document.createElement("input"), { type: "file" });
+      input.accept = model.get("accept");
+      input.onchange = () => {
+        say("Uploading…");
+        upload(model, input.files[0]).catch(() => say("That file cannot be read. Try another"));
+      };
+      input.click();
+    },
+    download() {
+      waiting = true;
+      say("Preparing…");
+      model.send({});
+    },
+    async copy() {
+      try {
+        await navigator.clipboard.writeText(model.get("text"));
+        say("Copied");
+      } catch {
+        say("Select the code to copy it");
+      }
+      setTimeout(() => say(), 2000);
+    },
+  };
+
+  // Every view of the widget hears the kernel's reply, but only the one that asked saves it.
+  let waiting = false;
+  model.on("msg:custom", (reply, buffers) => {
+    if (waiting && buffers?.length) save(reply.name, buffers[0]);
+    waiting = false;
+    say();
+  });
+  button.onclick = actions[model.get("action")];
+  say();
+}
+
+export default { render };

@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from pytest import approx
+
+
+@pytest.fixture(scope="module")
+def opened(notebook_of):
+    with notebook_of("from kmeans_lab import widgets\nw = widgets.playground()\nw") as notebook:
+        yield notebook
+
+
+@pytest.fixture
+def notebook(opened):
+    opened.run_all()
+    expect(opened.captions).to_contain_text("3 centers placed")
+    return opened
+
+
+def until(notebook, expression):
+    """Wait for something to be true in the kernel."""
+    for _ in range(200):
+        if notebook.evaluate(f"bool({expression})"):
+            return
+        notebook.page.wait_for_timeout(100)
+    pytest.fail(f"Never true: {expression}")
+
+
+def on_screen(notebook, place):
+    """Where matplotlib drew a place in the data, in the page's pixels."""
+    x, y = notebook.evaluate(f"w.axes[0].transData.transform({list(place)}).tolist()")
+    box = notebook.pictures.bounding_box()
+    return box["x"] + x, box["y"] + box["height"] - y
+
+
+def centers(notebook):
+    return np.array(notebook.evaluate("w.step.centers.tolist()"))
+
+
+def test_next_back_play_and_pause(notebook):
+    page = notebook.page
+    page.get_by_role("button", name="Next").click()
+    expect(notebook.captions).to_contain_text("Each point joined")
+    expect(notebook.pictures).to_have_accessible_name(notebook.captions.text_content())
+    expect(page.locator(".kl-code")).to_contain_text("))[1]")
+    page.get_by_role("button", name="Back").press("Enter")
+    expect(notebook.captions).to_contain_text("3 centers placed")
+
+    play = page.get_by_role("button", name="Play or pause")
+    play.click()
+    expect(notebook.captions).to_contain_text("Each center moved")
+    play.click()
+    page.wait_for_timeout(400)
+    paused = notebook.captions.text_content()
+    page.wait_for_timeout(1000)
+    assert notebook.captions.text_content() == paused
+    play.click()
+    expect(notebook.captions).to_contain_text("k-means stops")
+
+
+def test_a_dragged_center_lands_under_the_pointer(notebook):
+    mouse, before = notebook.page.mouse, centers(notebook)
+    goal = on_screen(notebook, (-6, 2))
+    mouse.move(*on_screen(notebook, before[1].tolist()))
+    mouse.down()
+    mouse.move(*goal, steps=30)
+    mouse.up()
+    until(notebook, "abs(w.step.centers[1] - (-6, 2)).max() < 0.08")
+    assert centers(notebook)[[0, 2]] == approx(before[[0, 2]], abs=0.01)
+    expect(notebook.page.get_by_label("Start", exact=True)).to_have_value("by hand")
+
+
+def test_quick_clicks_each_place_a_center_and_a_double_click_removes_one(notebook):
+    notebook.page.get_by_label("Start", exact=True).select_option("by hand")
+    expect(notebook.captions).to_contain_text("Click to place")
+    places = [(-5, 3), (0, -4), (4, 1), (6, 5), (-7, -5)]
+    for spot in [on_screen(notebook, place) for place in places]:
+        notebook.page.mouse.click(*spot)
+    expect(notebook.captions).to_contain_text("5 centers placed")
+    assert centers(notebook) == approx(np.array(places), abs=0.08)
+    notebook.page.mouse.dblclick(*on_screen(notebook, places[0]))
+    expect(notebook.captions).to_contain_text("4 centers placed")
+    assert centers(notebook) == approx(np.array(places[1:]), abs=0.08)
+
+
+def test_centers_are_placed_moved_and_removed_from_the_keyboard(notebook):
+    page, keys = notebook.page, notebook.page.keyboard
+    page.get_by_label("Click to").focus()
+    for key in ["Tab", "ArrowUp", "ArrowUp", "ArrowLeft", "Enter"]:
+        keys.press(key)
+    expect(notebook.captions).to_contain_text("4 centers placed")
+    low, high = np.array(notebook.evaluate("w.axes[0].viewLim.get_points().tolist()"))
+    assert centers(notebook)[3] == approx(low + (0.48, 0.54) * (high - low), abs=0.02)
+
+    goal = (centers(notebook)[0] + (0.02, -0.04) * (high - low)).tolist()
+    for key in ["Tab", "ArrowRight", "ArrowDown", "ArrowDown"]:
+        keys.press(key)
+    until(notebook, f"abs(w.step.centers[0] - {goal}).max() < 0.03")
+    keys.press("Delete")
+    expect(notebook.captions).to_contain_text("3 centers placed")
+    expect(page.locator(".kl-handle").first).to_be_focused()
+    assert page.locator(".jp-Cell").count() == 1  # No key reached JupyterLab's own shortcuts.
+
+
+def test_a_sweep_paints_points(notebook):
+    notebook.page.get_by_label("Click to").select_option("add points")
+    until(notebook, "w.controls['tool'].value == 'add points'")
+    start, end = on_screen(notebook, (-9, -6)), on_screen(notebook, (-7, -6))
+    notebook.page.mouse.move(*start)
+    notebook.page.mouse.down()
+    notebook.page.mouse.move(*end, steps=9)
+    notebook.page.mouse.up()
+    until(notebook, "len(w.X) == 310")
+    assert notebook.evaluate("w.X[300:].mean(axis=0).tolist()") == approx([-8, -6], abs=0.6)
+    expect(notebook.page.locator(".kl-code")).to_contain_text(".steps(w.X)")
+
+
+def test_running_the_cell_again_frees_the_old_widget(notebook):
+    widgets_alive = "len(__import__('ipywidgets').widgets.widget._instances)"
+    before = notebook.evaluate(widgets_alive)
+    for _ in range(3):
+        notebook.run_all()
+    assert notebook.evaluate(widgets_alive) == before > 0

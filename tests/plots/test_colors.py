@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+from scipy.spatial.distance import pdist
+
+from kmeans_lab.plots import ColorKeeper, match_colors
+from kmeans_lab.plots.style import DARK, LIGHT
+
+# Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
+VISION = {
+    "typical": np.eye(3),
+    "protan": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deutan": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritan": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+
+
+def as_seen(colors, vision):
+    """CIELAB coordinates, in which a distance of about 2 can just be noticed."""
+    linear = np.array([to_rgb(color) for color in colors]) ** 2.2
+    seen = (linear @ np.transpose(VISION[vision])).clip(0, 1)
+    x, y, z = np.cbrt(seen @ TO_XYZ.T / TO_XYZ.sum(axis=1)).T
+    return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("vision", VISION)
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+def test_color_blind_readers_can_tell_the_colors_and_the_paper_apart(theme, vision):
+    assert pdist(as_seen([*theme.colors, theme.paper], vision)).min() > 15
+
+
+def test_renumbered_clusters_keep_their_colors():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(0, 9, 500)
+    renumbered = rng.permutation(9)[labels]
+    assert np.array_equal(match_colors(renumbered, labels)[renumbered], labels)
+
+
+def test_a_split_adds_one_color_and_a_merge_takes_it_away():
+    keep = ColorKeeper()
+    assert keep([0, 0, 0, 1, 1]).tolist() == [0, 1]
+    assert keep([2, 2, 0, 1, 1]).tolist() == [2, 1, 0]
+    assert keep([1, 1, 1, 0, 0]).tolist() == [1, 0]
+
+
+def test_empty_clusters_get_colors_of_their_own():
+    assert match_colors([1, 1], [0, 0], n_clusters=3).tolist() == [1, 0, 2]
