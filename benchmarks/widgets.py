@@ -85,7 +85,9 @@ def every_widget() -> Iterator[tuple[str, Callable[[], Any]]]:
         make = getattr(widgets, name)
         if all(p.default is not p.empty for p in inspect.signature(make).parameters.values()):
             yield name, make
-    sizes = {f"{n:,} points": partial(datasets.overlapping, n) for n in (1_500, 1_000_000)}
+    sizes: dict[str, Any] = {
+        f"{n:,} points": partial(datasets.overlapping, n) for n in (1_500, 1_000_000)
+    }
     for make in (widgets.explore, widgets.playground):
         for name, data in {**sizes, "digits": datasets.digits}.items():
             yield f"{make.__name__}, {name}", partial(make, data())

@@ -49,7 +49,7 @@ def draw_regions(
         if corners is not None:
             outlines.append(Path(corners, codes))
             tints.append(theme.tint(cluster if colors is None else colors[cluster]))
-    style = {"edgecolors": theme.paper, "linewidths": 1.5, "zorder": 0}
+    style: dict[str, Any] = {"edgecolors": theme.paper, "linewidths": 1.5, "zorder": 0}
     return ax.add_collection(PathCollection(outlines, facecolors=tints, **style), autolim=False)
 
 

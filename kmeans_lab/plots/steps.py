@@ -28,6 +28,14 @@ def draw_trails(ax: Axes, places: np.ndarray, colors: np.ndarray) -> None:
         draw_marks(ax, trail, linestyle="-", lw=1.5, color=theme.ink, zorder=3, **stops)
 
 
+def draw_earlier_rays(ax: Axes, tips: np.ndarray, colors: np.ndarray) -> None:
+    """Draw the trail of a ray: a dotted line in each direction that it has pointed."""
+    theme = theme_of(ax)
+    for trail, number in zip(tips.swapaxes(0, 1), colors, strict=True):
+        spokes = np.stack([0 * trail, trail, np.nan * trail], axis=1).reshape(-1, 2)
+        draw_marks(ax, spokes, linestyle=":", lw=1.5, color=theme.color(number))
+
+
 def outline_points(
     ax: Axes, points: np.ndarray, labels: np.ndarray, colors: np.ndarray, among: int
 ) -> None:

@@ -55,7 +55,7 @@ def dress(ax: Axes, theme: Theme = LIGHT) -> None:
     ax.spines[["left", "bottom"]].set_color(theme.muted)
     ax.tick_params(which="both", color=theme.muted, labelcolor=theme.ink, labelsize=FONT_SIZE - 1)
     ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
-    ax.ticklabel_format(scilimits=(-3, 5), useMathText=False)
+    ax.ticklabel_format(scilimits=(-3, 6), useMathText=False)
     for axis in (ax.xaxis, ax.yaxis):
         axis.label.set(color=theme.ink, fontsize=FONT_SIZE)
         axis.get_offset_text().set(color=theme.ink, fontsize=FONT_SIZE - 1)

@@ -1,7 +1,6 @@
 """Stock ipywidgets controls, set up the same way throughout the course."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -14,8 +13,11 @@ WHOLE_LABEL = {"description_width": "initial"}
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Any:
     """Return a slider; it holds whole numbers if it is given whole numbers."""
     whole = all(isinstance(number, int) for number in (low, high, value, step))
-    kind = ipywidgets.IntSlider if whole else partial(ipywidgets.FloatSlider, readout_format="~g")
-    return kind(value=value, min=low, max=high, step=step, description=label, style=WHOLE_LABEL)
+    settings = {"min": low, "max": high, "step": step, "description": label, "style": WHOLE_LABEL}
+    if whole:
+        return ipywidgets.IntSlider(value, **settings)
+    decimals = len(f"{step:g}".partition(".")[2])
+    return ipywidgets.FloatSlider(value, readout_format=f".{decimals}f", **settings)
 
 
 def notches(label: str, options: Iterable[Any] | Mapping[str, Any], value: Any = None) -> Any:

@@ -26,7 +26,7 @@ class Editor:
     def show(self, ax: Axes, scene: Scene, centers: np.ndarray) -> None:
         """Put handles on the centers, which are at these places in the picture."""
         self.scene, self._centers = scene, centers
-        radius = BRUSH * ax.bbox.height * ax.viewLim.size / np.array(ax.bbox.size)
+        radius = BRUSH * ax.bbox.height * np.divide(ax.viewLim.size, ax.bbox.size)
         self._brush = np.ptp(scene.data.unscale(np.array([0 * radius, radius])), axis=0)
         self.handles.show(ax, centers, click=self._tool.value)
 

@@ -11,7 +11,14 @@ from ...plots.clustering import center_places, draw_clustering, has_rays
 from ...plots.marks import frame
 from ...plots.plane import Plane
 from ...plots.regions import draw_regions
-from ...plots.steps import box_centers, draw_inertia, draw_pseudocode, draw_trails, outline_points
+from ...plots.steps import (
+    box_centers,
+    draw_earlier_rays,
+    draw_inertia,
+    draw_pseudocode,
+    draw_trails,
+    outline_points,
+)
 from ..views import Scaled
 from .board import Board
 from .run import Run
@@ -47,7 +54,7 @@ class Scene:
         draw_clustering(ax, X, step.labels, step.centers, plane, self.metric, colors)
         stops = np.concatenate([one.centers for one in steps if one.phase != "assign"])
         trails = center_places(ax, X, stops, plane, self.metric).reshape(-1, len(step.centers), 2)
-        draw_trails(ax, trails, colors)
+        (draw_earlier_rays if has_rays(X, self.metric) else draw_trails)(ax, trails, colors)
         box_centers(ax, trails[-1, self.run.empty_centers(index)])
         if step.phase == "assign" and index > 1:
             changed = step.labels != steps[-2].labels
