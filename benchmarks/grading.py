@@ -16,11 +16,14 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
 from kmeans_lab.grading.master import Master, read_master
 from kmeans_lab.grading.new import MASTERS
+from kmeans_lab.grading.statements import DEFINITIONS, split_cells
+from kmeans_lab.grading.worker import execute
 from kmeans_lab.homework import check
 from kmeans_lab.homework.tasks import TASKS
 
@@ -86,14 +89,14 @@ def time_check() -> None:
     """Time every task on the masters' solutions, which are the slowest: they pass every case."""
     seconds = {}
     for path in sorted(MASTERS.glob("*.ipynb")):
-        names: dict[str, object] = {}
+        names: dict[str, Any] = {}
+        for statement in split_cells(read_master(path).solution):
+            if isinstance(statement.code, DEFINITIONS):
+                execute(statement.code, names)
         with contextlib.redirect_stdout(io.StringIO()):
-            for source in read_master(path).solution:
-                if "plots." not in source and "widgets." not in source:
-                    exec(source.replace("check(", "("), names)
             for task in TASKS.keys() & names.keys():
                 start = time.perf_counter()
-                check(names[task])  # type: ignore[arg-type]
+                check(names[task])
                 seconds[task] = time.perf_counter() - start
     slowest = max(seconds, key=seconds.__getitem__)
     print(f"check, slowest of {len(seconds)} tasks: {seconds[slowest] * 1000:.0f} ms ({slowest})")

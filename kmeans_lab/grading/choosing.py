@@ -70,13 +70,25 @@ def _candidates(files: list[File], faults: list[Ungradable]) -> Iterator[File]:
 
 def _read_notebook(file: File, assignment: Assignment) -> list[Cell]:
     cells = read_cells(file.read())
-    names = "|".join(map(re.escape, assignment.names))
-    defines = re.compile(rf"\b(?:def|class) +(?:{names})\b|^(?:{names}) *=", re.MULTILINE)
-    prose = {cell.source for cell in assignment.cells[1:] if len(cell.source) > 200}
-    shared = prose.intersection(cell.source for cell in cells)
-    if not any(map(defines.search, code_of(cells))) and len(shared) <= len(prose) / 2:
-        raise Ungradable("wrong notebook", f"It answers no question of {assignment.name}.")
+    if not _is_for(assignment, cells):
+        raise Ungradable("wrong notebook", f"It does not look like {assignment.name}.")
     return cells
+
+
+def _is_for(assignment: Assignment, cells: list[Cell]) -> bool:
+    """Go by the text and the functions, since the name and the metadata can be anything."""
+    given, prose = _prose(assignment.cells), _prose(cells)
+    if len(given & prose) > len(given) / 2:
+        return True
+    definition = re.compile(r"\b(?:def|class) +(\w+)|^(\w+) *=", re.MULTILINE)
+    defined = {a or b for source in code_of(cells) for a, b in definition.findall(source)}
+    answered = len(defined.intersection(assignment.names))
+    is_another_text = len(prose) >= 5 and not given & prose  # A lesson also defines `assign`.
+    return answered > (len(assignment.names) / 2 if is_another_text else 0)
+
+
+def _prose(cells: list[Cell]) -> set[str]:
+    return {cell.source.strip() for cell in cells if cell.kind == "markdown"}
 
 
 def _text(cells: list[Cell]) -> list[str]:

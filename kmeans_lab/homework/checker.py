@@ -158,7 +158,8 @@ def show(value: Any, depth: int = 0) -> str:
     if isinstance(value, np.ndarray | np.generic):
         is_special = value.dtype == np.uint8 or (value.dtype.kind == "i" and value.ndim > 1)
         suffix = f" as {'uint8' if value.dtype == np.uint8 else 'integers'}" if is_special else ""
-        return show(np.asarray(value)[..., *[slice(13)] * value.ndim].tolist(), depth) + suffix
+        corner = np.asarray(value)[(slice(13),) * value.ndim]  # One more than is shown.
+        return show(np.asarray(corner).tolist(), depth) + suffix
     if isinstance(value, list | tuple):
         items = [show(item, depth + 1) for item in value[:12]] if depth < 3 else []
         text = ", ".join(items + ["..."] * (len(items) < len(value)))

@@ -1,5 +1,7 @@
 """Whatever a student's code does, it costs only the questions that it touches."""
 
+from dataclasses import replace
+
 import pytest
 
 from kmeans_lab.grading.limits import Limits, Ungradable
@@ -14,7 +16,7 @@ FILL_MEMORY = "hoard = []\nwhile True: hoard.append(bytearray(2**26))"
 @pytest.fixture(scope="module", params=["isolated", "unisolated"])
 def sandbox(request):
     request.getfixturevalue(request.param)
-    return make_sandbox(Limits(seconds=2, megabytes=500, isolated=request.param == "isolated"))
+    return make_sandbox(Limits(megabytes=500, isolated=request.param == "isolated"))
 
 
 @pytest.fixture
@@ -39,6 +41,8 @@ def hamming_that(code):
     ],
 )
 def test_a_runaway_costs_its_own_question_or_nothing(score, sandbox, code, said):
+    if said == "not finish":
+        sandbox = replace(sandbox, limits=replace(sandbox.limits, seconds=2))
     scores, report = score(hamming_that(code), BEST_K, sandbox=sandbox)
     assert scores == [0, 3]
     assert said in report

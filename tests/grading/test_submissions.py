@@ -94,6 +94,8 @@ def test_a_plain_folder_inside_another(chosen, answered, small, as_notebook):
         "broken.zip": "PK",
         "other.ipynb": as_notebook([("code", "def purity(): pass")]),
         "printed.pdf": "%PDF",
+        "bare.ipynb": as_notebook([("code", "best_k = 1")]),
+        "lesson.ipynb": as_notebook([("code", "best_k = 1"), *(("markdown", n) for n in "12345")]),
         "long.ipynb": as_notebook([("code", "best_k = 1")] * 2001),
         ".DS_Store": "",
     }
@@ -106,6 +108,8 @@ def test_a_plain_folder_inside_another(chosen, answered, small, as_notebook):
         **dict.fromkeys(["cut", "empty", "list", "deep", "broken"], "unreadable"),
         "other": "wrong notebook",
         "printed": "no notebook",
+        "bare": "bare.ipynb",
+        "lesson": "wrong notebook",
         "long": "too large",
     }
 
