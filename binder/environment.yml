@@ -14,7 +14,7 @@ dependencies:
   - jupyterlab>=4.4
   - latex2mathml>=3.77
   - matplotlib-base>=3.9
-  - nbconvert-core>=7.16.4
+  - nbconvert-core>=7.16.6
   - numpy>=2.0
   - pandas>=2.2.2
   - pillow>=10.4
