@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from .dataset import Dataset
-from .real import digits, iris, penguins, photo, speeches, wine, words
+from .real import FOLDER, digits, iris, penguins, photo, speeches, wine, words
 from .shapes import (
     SHAPES,
     blobs,
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .tables import AmbiguousTable, read_table
 
 __all__ = [
+    "FOLDER",
     "SHAPES",
     "AmbiguousTable",
     "Dataset",

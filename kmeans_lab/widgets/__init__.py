@@ -1,5 +1,6 @@
 """Pictures with controls. End a notebook cell with one of these calls to show it."""
 
+from .digits import digit_centers
 from .explorer import explore
 from .lessons.algorithm import best_center
 from .lessons.choosing_k import silhouettes
@@ -8,13 +9,18 @@ from .lessons.metric import metric_regions, outliers
 from .lessons.randomness import two_runs
 from .lessons.scaling import stretch
 from .lessons.shape import polar, shapes
+from .own_table import own_data
+from .photo import compress_photo
 from .stepper import playground
 
 __all__ = [
     "best_center",
+    "compress_photo",
+    "digit_centers",
     "explore",
     "metric_regions",
     "outliers",
+    "own_data",
     "playground",
     "polar",
     "rechecks",

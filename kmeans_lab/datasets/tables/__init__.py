@@ -53,7 +53,7 @@ def read_table(
 
     Examples
     --------
-    >>> from kmeans_lab.datasets.real import FOLDER
+    >>> from kmeans_lab.datasets import FOLDER
     >>> read_table(FOLDER / "penguins.csv").shape
     (344, 8)
     """

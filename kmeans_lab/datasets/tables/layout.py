@@ -88,7 +88,8 @@ class Layout:
         below = [other for m, other in self.sample.items() if m > n and self.is_wide(other)]
         columns = enumerate(zip(row, zip_longest(*below, fillvalue=""), strict=False))
         texts = [(cell, rest) for j, (cell, rest) in columns if j not in self.numeric]
-        recurs = [cell in rest for cell, rest in texts if cell not in MISSING]
+        texts = [(cell, rest) for cell, rest in texts if cell not in MISSING]
+        recurs = [cell in rest for cell, rest in texts]
         novel = any(cell not in rest and len(set(rest)) <= len(rest) / 2 for cell, rest in texts)
         if not self.numeric:
             if not below or (not any(recurs) and novel):

@@ -1,0 +1,30 @@
+"""Lesson 09: k-means on a table of your own.
+
+`columns` judges the columns, `recipe` does the clustering and writes it out as code, `report`
+puts the result in words, and `widget` holds the controls.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...datasets import FOLDER
+
+if TYPE_CHECKING:
+    from .widget import OwnData
+
+
+def own_data(path: str | Path = FOLDER / "penguins.csv", **options: Any) -> "OwnData":
+    """Return a widget that clusters a CSV, text or .xlsx file, starting with the one at `path`.
+
+    `options` go to `datasets.read_table`. An uploaded file is saved in the folder `uploads`, so
+    that the code that the widget shows can read it.
+
+    >>> widget = own_data()
+    >>> widget.result.recipe.columns
+    ('bill_length_mm', 'bill_depth_mm', 'flipper_length_mm', 'body_mass_g')
+    >>> int(widget.table["cluster"].count())
+    342
+    """
+    from .widget import OwnData  # It imports pandas, which no other widget needs.
+
+    return OwnData(Path(path), options)

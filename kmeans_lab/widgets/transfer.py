@@ -1,0 +1,92 @@
+"""Buttons that upload a file, download one, or copy text.
+
+ipywidgets has no download button, and its upload button sends a file as one message, which
+cuts the connection to the kernel when the file is over 10 MiB.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from .lifetime import parts_of
+from .live import Live, Notice
+from .picture import STATIC, PlainPicture
+
+
+class Transfer(anywidget.AnyWidget):
+    """A button whose `action` is carried out by the browser."""
+
+    _esm = (STATIC / "transfer.js").read_text(encoding="utf-8")
+
+    action = traitlets.Unicode().tag(sync=True)
+    label = traitlets.Unicode().tag(sync=True)
+
+
+class Copy(Transfer):
+    """Puts `text` on the clipboard."""
+
+    text = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, label: str) -> None:
+        super().__init__(action="copy", label=label)
+
+
+class Download(Transfer):
+    """Saves the name and bytes that `make()` returns. Nothing is made until the click."""
+
+    def __init__(self, label: str, make: Callable[[], tuple[str, bytes]]) -> None:
+        super().__init__(action="download", label=label)
+        self._make = make
+        self.on_msg(self._respond)
+
+    def _respond(self, *_: object) -> None:
+        name, data = self._make()
+        self.send({"name": name}, [data])
+
+
+class Upload(Transfer):
+    """Collects a file from its parts. It calls `on_file()`, which can then `take()` the file."""
+
+    accept = traitlets.Unicode().tag(sync=True)
+    max_bytes = traitlets.Int().tag(sync=True)
+    on_file: Callable[[], None]
+
+    def __init__(self, label: str, accept: str, max_bytes: int) -> None:
+        super().__init__(action="upload", label=label, accept=accept, max_bytes=max_bytes)
+        self._about: dict[str, Any] = {}
+        self._data = bytearray()
+        self.on_msg(self._receive)
+
+    def take(self) -> tuple[str, bytes]:
+        """Return the file's name and its bytes."""
+        data, self._data = bytes(self._data), bytearray()
+        if self._about["size"] > self.max_bytes:
+            raise Notice(
+                f"{self._about['name']} is over the limit of {self.max_bytes / 1e6:g} MB. "
+                "Save a smaller copy."
+            )
+        if len(data) != self._about["size"]:
+            raise Notice(f"Part of {self._about['name']} was lost on the way. Upload it again.")
+        return self._about["name"], data
+
+    def _receive(self, _: object, about: dict[str, Any], parts: list[memoryview]) -> None:
+        if about["start"] == 0:
+            self._data.clear()
+        self._about = about
+        self._data += b"".join(parts)
+        if not parts or about["start"] + len(parts[0]) >= about["size"]:
+            self.on_file()
+            self.send({})
+
+
+def drop_transfers_if_plain(live: Live) -> None:
+    """Take these buttons out of a widget that is meant for a browser without anywidget."""
+    if isinstance(live.picture, PlainPicture):
+        for box in [part for part in parts_of(live) if isinstance(part, ipywidgets.Box)]:
+            buttons = [child for child in box.children if isinstance(child, Transfer)]
+            box.children = [child for child in box.children if child not in buttons]
+            for button in buttons:
+                button.close()

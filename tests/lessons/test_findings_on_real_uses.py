@@ -1,0 +1,113 @@
+"""What lessons 08 and 09 say is true of their experiments."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from kmeans_lab import KMeans, widgets
+
+
+def test_inertia_is_the_error_in_color(lesson):
+    eight = lesson("08")
+    assert eight.model.inertia_ == pytest.approx(((eight.pixels - eight.repainted) ** 2).sum())
+
+
+def test_the_sizes_in_bytes(lesson):
+    size = lesson("08").size_in_bytes
+    assert size(60_000, 16) / 180_000 == pytest.approx(1 / 6, abs=0.001)
+    assert size(60_000, 16) - size(60_000, 12) == 12
+    assert size(1_000_000, 32) == 625_000 + 96
+
+
+def test_one_color_is_the_mean_and_sixteen_are_close(lesson):
+    widget = widgets.compress_photo()
+    widget.controls["k"].value = 1
+    assert np.allclose(widget.palette[0], lesson("08").pixels.mean(axis=0), atol=2)
+    widget.controls["k"].value = 16
+    assert np.abs(widget.compressed - widget.original.astype(float)).mean() < 7  # Out of 255.
+
+
+def test_a_rare_color_waits_for_a_large_k(lesson):
+    pixels = lesson("08").pixels[::10].copy()
+    pixels[:6] = green = (0, 200, 0)
+    misses = [KMeans(k, random_state=0).fit(pixels).transform([green]).min() for k in (4, 64)]
+    assert misses[0] > 100 > 1 > misses[1]
+
+
+def test_jpeg_is_smaller_than_sixteen_colors(lesson):
+    eight, file = lesson("08"), io.BytesIO()
+    Image.fromarray(eight.pixels.reshape(eight.shape).astype(np.uint8)).save(file, "JPEG")
+    assert file.tell() < eight.size_in_bytes(60_000, 16)
+
+
+def test_the_mistakes_that_keep_coming_back(lesson):
+    digits = lesson("08").digits
+    runs = [KMeans(10, random_state=seed).fit(digits.X).labels_ for seed in range(31)]
+    counts = np.array([pd.crosstab(digits.y, labels) for labels in runs])  # Run, digit, cluster.
+    together = counts.max(axis=2) / counts.sum(axis=2)
+
+    def share_a_cluster(one, other):
+        return (np.minimum(counts[:, one], counts[:, other]) >= 20).any(axis=1)
+
+    assert (together[:, 0] > 0.95).mean() > 0.85
+    assert (together[:, 1] < 0.7).mean() > 0.6
+    assert share_a_cluster(1, 8).mean() > 0.6
+    assert np.any([share_a_cluster(9, other) for other in (3, 5, 8)], axis=0).mean() > 0.6
+
+
+def test_twenty_clusters_name_about_nine_digits_in_ten(lesson):
+    eight = lesson("08")
+    for seed in range(3):
+        labels = KMeans(20, random_state=seed).fit(eight.digits.X).labels_
+        assert eight.share_right(labels, eight.digits.y) == pytest.approx(0.9, abs=0.04)
+    assert eight.share_right(np.arange(1797), eight.digits.y) == 1
+
+
+def clustered(**settings):
+    widget = widgets.own_data()
+    for name, value in settings.items():
+        widget.controls[name].value = value
+    return widget.table.dropna(subset="cluster")
+
+
+def test_the_code_in_the_lesson_is_what_the_widget_does(lesson):
+    nine = lesson("09")
+    assert np.array_equal(nine.model.labels_, nine.widget.result.model.labels_)
+
+
+def test_three_clusters_are_the_three_kinds_of_bird():
+    birds = clustered()
+    means = birds.groupby("cluster").mean(numeric_only=True)
+    species = pd.crosstab(birds.cluster, birds.species, normalize="index")
+    heavy = means.body_mass_g.idxmax()
+    short, long = means.bill_length_mm.drop(heavy).sort_values().index
+    assert heavy == means.flipper_length_mm.idxmax()
+    assert species.Gentoo[heavy] == 1
+    assert species.Adelie[short] > 0.9
+    assert species.Chinstrap[long] > 0.6
+
+
+def test_the_fourth_cluster_splits_the_gentoo_by_sex():
+    gentoo = clustered(k=4).query("species == 'Gentoo'")
+    males = gentoo.groupby("cluster").sex.agg(lambda sexes: (sexes == "male").mean())
+    assert len(males) == 2
+    assert males.min() < 0.25 < 0.75 < males.max()
+    assert males.idxmax() == gentoo.groupby("cluster").body_mass_g.mean().idxmax()
+
+
+def test_with_the_year_one_cluster_is_the_birds_of_2009(lesson):
+    birds = clustered(ticked=(*lesson("09").columns, "year"), scaler="min-max")
+    assert any((birds.cluster == j).astype(bool).equals(birds.year == 2009) for j in range(3))
+
+
+def test_hamming_can_keep_the_eleven_birds_of_unknown_sex():
+    assert len(clustered(metric="hamming")) == 344
+    assert len(clustered(metric="hamming", keep_missing=False)) == 344 - 11
+
+
+def test_the_clusters_depend_most_on_bill_length(lesson):
+    agreement = lesson("09").agreement
+    assert min(agreement, key=agreement.get) == "bill_length_mm"
