@@ -89,7 +89,11 @@ def every_widget() -> Iterator[tuple[str, Callable[[], Any]]]:
         f"{n:,} points": partial(datasets.overlapping, n) for n in (1_500, 1_000_000)
     }
     for make in (widgets.explore, widgets.playground):
-        for name, data in {**sizes, "digits": datasets.digits}.items():
+        for name, data in {
+            **sizes,
+            "digits": datasets.digits,
+            "speeches": datasets.speeches,
+        }.items():
             yield f"{make.__name__}, {name}", partial(make, data())
 
 

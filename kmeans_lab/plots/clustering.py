@@ -158,8 +158,10 @@ def _as_cluster_numbers(labels: ArrayLike, n: int) -> np.ndarray:
         raise ValueError(
             f"labels needs one entry for each of {n} points, not shape {labels.shape}."
         )
-    if labels.dtype.kind in "iu" and labels.min() >= 0 and labels.max() < max(n, 1000):
-        return labels.astype(np.intp, copy=False)
+    if labels.dtype.kind in "iuf" and labels.min() >= 0 and labels.max() < max(n, 1000):
+        numbers = labels.astype(np.intp, copy=False)
+        if np.array_equal(numbers, labels):
+            return numbers
     return np.unique(labels.astype(str), return_inverse=True)[1]
 
 

@@ -65,12 +65,14 @@ def draw_pseudocode(ax: Axes, running: str, center: str = "mean") -> None:
         ax.text(0.04, row + 0.66, line, color=theme.ink, fontsize=size)
 
 
-def draw_inertia(ax: Axes, phases: Sequence[str], inertias: Sequence[float], n_steps: int) -> None:
-    """Draw the inertia after steps 1, 2, and so on, on axes with room for the whole run."""
+def draw_inertia(
+    ax: Axes, phases: Sequence[str], inertias: Sequence[float], n_steps: int, first: float
+) -> None:
+    """Draw the inertia after steps 1, 2, and so on, with room for `n_steps` from the `first`."""
     theme = theme_of(ax)
     curve = np.column_stack([np.arange(1, len(inertias) + 1), inertias])
     ax.set(xlim=(0, _round_up(max(n_steps, 10))), xlabel="step", ylabel="inertia")
-    ax.set_ylim(0, _round_up(1.05 * max(inertias, default=0) or 1))
+    ax.set_ylim(0, _round_up(1.05 * max([first, *inertias]) or 1))
     draw_marks(ax, curve, linestyle="-", lw=2, color=theme.muted)
     size = 8 if n_steps <= 20 else 5 if n_steps <= 50 else 0
     for phase, shape in PHASE_MARKERS.items():

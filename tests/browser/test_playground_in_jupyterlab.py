@@ -96,10 +96,22 @@ def test_centers_are_placed_moved_and_removed_from_the_keyboard(notebook):
     for key in ["Tab", "ArrowRight", "ArrowDown", "ArrowDown"]:
         keys.press(key)
     until(notebook, f"abs(w.step.centers[0] - {goal}).max() < 0.03")
+    keys.type("dd")  # To JupyterLab, "delete this cell".
     keys.press("Delete")
     expect(notebook.captions).to_contain_text("3 centers placed")
     expect(page.locator(".kl-handle").first).to_be_focused()
-    assert page.locator(".jp-Cell").count() == 1  # No key reached JupyterLab's own shortcuts.
+
+
+def test_menus_and_the_step_slider_answer_the_keyboard(notebook):
+    page = notebook.page
+    page.get_by_label("Data", exact=True).press("ArrowDown")
+    expect(page.locator(".kl-code")).to_contain_text("circles")
+    page.get_by_label("Metric", exact=True).press("m")  # To JupyterLab, "make this cell Markdown".
+    expect(page.locator(".kl-code")).to_contain_text("manhattan")
+    page.get_by_role("button", name="Next").press("Space")
+    expect(page.locator(".kl-code")).to_contain_text("))[1]")
+    page.get_by_role("slider", name="Step").press("ArrowRight")
+    expect(notebook.captions).to_contain_text("moved to the median")
 
 
 def test_a_sweep_paints_points(notebook):

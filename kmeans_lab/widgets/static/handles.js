@@ -12,15 +12,9 @@ function put(element, spot) {
   element.style.bottom = `${100 * element.spot[1]}%`;
 }
 
-// Keeps the application from acting on an event too, as by moving to another cell.
-function claim(event) {
-  event.preventDefault();
-  event.stopPropagation();
-}
-
 // Returns a function that brings the handles up to date with a frame.
 function createHandles(model, stage) {
-  const panel = add(stage, "div", "kl-panel", { "data-lm-suppress-shortcuts": "true" });
+  const panel = add(stage, "div", "kl-panel");
   const surface = add(panel, "div", "kl-surface", { tabindex: 0, role: "application" });
   const cursor = add(surface, "div", "kl-cursor");
   const handles = [];
@@ -62,7 +56,7 @@ function createHandles(model, stage) {
   function nudge(element, event, steps = 1) {
     const arrow = ARROWS[event.key];
     if (!arrow) return false;
-    claim(event);
+    event.preventDefault();
     put(element, element.spot.map((fraction, i) => fraction + arrow[i] * KEY_STEP * steps));
     return true;
   }
@@ -82,7 +76,7 @@ function createHandles(model, stage) {
     handle.addEventListener("dblclick", remove);
     handle.addEventListener("keydown", (event) => {
       if (nudge(handle, event, event.shiftKey ? 5 : 1)) send("move", handle, index);
-      if (event.key === "Delete" || event.key === "Backspace") claim(event), remove();
+      if (event.key === "Delete" || event.key === "Backspace") remove();
     });
     return handle;
   }
@@ -95,7 +89,7 @@ function createHandles(model, stage) {
   surface.addEventListener("keydown", (event) => {
     if (nudge(cursor, event) && event.shiftKey) send("sweep", cursor);
     const pressed = event.key === " " || (event.key === "Enter" && !event.shiftKey);
-    if (pressed) claim(event), send("press", cursor);
+    if (pressed) event.preventDefault(), send("press", cursor);
   });
 
   return function update(next) {

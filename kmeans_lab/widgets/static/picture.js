@@ -15,11 +15,14 @@ function isDark(element) {
 }
 
 function watchScreen(model, el, signal) {
-  let timer;
+  let timer, reported;
   const report = () => {
     if (signal.aborted || !el.clientWidth) return;
     const width = Math.max(240, 10 * Math.floor(el.clientWidth / 10));
-    model.set("screen", { width, ratio: Math.min(devicePixelRatio, 3), dark: isDark(el) });
+    const screen = { width, ratio: Math.min(devicePixelRatio, 3), dark: isDark(el) };
+    // Two views of one widget must not keep answering each other's frames.
+    if (reported === (reported = JSON.stringify(screen))) return;
+    model.set("screen", screen);
     model.save_changes();
   };
   const reportSoon = () => {
@@ -48,6 +51,17 @@ function nameControls(widget) {
   widget?.querySelectorAll(".widget-play button").forEach((button, index) => {
     button.ariaLabel = button.title = ["Play or pause", "Stop and rewind", "Repeat"][index];
   });
+}
+
+// JupyterLab would take a menu's arrow keys to change cell, and its letters as commands.
+// It keeps Escape, and combinations such as Shift+Enter and Ctrl+S.
+function keepPlainKeys(el, signal) {
+  const decide = ({ target, key, shiftKey, ctrlKey, metaKey }) => {
+    if (!el.closest(".kl-live")?.contains(target)) return;
+    const theirs = ctrlKey || metaKey || key === "Escape" || (shiftKey && key === "Enter");
+    target.toggleAttribute("data-lm-suppress-shortcuts", !theirs);
+  };
+  addEventListener("keydown", decide, { capture: true, signal });
 }
 
 function render({ model, el }) {
@@ -95,6 +109,7 @@ function render({ model, el }) {
   model.on("change:frame", show);
   show();
   watchScreen(model, el, life.signal);
+  keepPlainKeys(el, life.signal);
   return () => {
     life.abort();
     growth.disconnect();

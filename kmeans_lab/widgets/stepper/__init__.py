@@ -15,7 +15,7 @@ def playground(
     n_clusters: int | None = None,
     init: Any = None,
     metric: Any = "euclidean",
-    random_state: int = 4,
+    random_state: int = 12,
     assign: Assign | None = None,
     update: Update | None = None,
 ) -> Playground:

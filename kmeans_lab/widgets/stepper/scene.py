@@ -72,7 +72,8 @@ class Scene:
         """Draw the inertia as far as this step."""
         steps = self.run.steps[1 : index + 1]
         phases, inertias = [step.phase for step in steps], [step.inertia for step in steps]
-        draw_inertia(ax, phases, inertias, n_steps=len(self.run.steps) - 1)
+        first = self.run.steps[1].inertia if len(self.run.steps) > 1 else 0
+        draw_inertia(ax, phases, inertias, len(self.run.steps) - 1, first)
 
     def _frame(self, ax: Axes, plane: Plane, equal: bool) -> None:
         """Frame the data as it first was, so that the view holds still while it is edited."""

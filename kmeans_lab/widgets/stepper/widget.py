@@ -11,6 +11,7 @@ from ...lloyd import Step
 from ...plots.colors import ColorKeeper
 from ...validation import as_numbers
 from ..live import Live, Notice
+from ..picture import PlainPicture
 from ..views import Scaled, why_no_regions
 from .board import Board, tidy
 from .editing import Editor
@@ -21,6 +22,7 @@ from .scene import Scene
 from .story import tell
 
 MAX_ITER_FOR_OWN_CODE = 50  # A faulty update may never settle.
+HOW_TO_PLACE = "Click to place centers. Or tab to the plot, use the arrow keys and press Enter."
 ONLY_THE_VIEW = {"index", "tool", "across", "up"}
 
 
@@ -168,12 +170,14 @@ class Playground(Live):
         scene.draw_pseudocode(code, index)
         scene.draw_inertia(curve, index)
         limitation = why_no_regions(scene.data.X.shape[1], lacking="regions or dragging")
+        if isinstance(self.picture, PlainPicture):
+            limitation = limitation or "No clicking or dragging while KMEANS_LAB_PLAIN is set."
         if not limitation:
             self._editor.show(plot, scene, centers)
         self._panel.show_code(self.code)
         self.problem = scene.run.failure
         if not scene.run.steps:
-            return "Click to place centers. Or tab to the plot, use the arrow keys and press Enter."
+            return limitation or HOW_TO_PLACE
         hint = limitation or ("Press Next, or drag a center." if index == 0 else "")
         return f"{tell(scene.run, index, scene.center)} {hint}".strip()
 
