@@ -1,6 +1,6 @@
 """A class on a real JupyterHub on loopback: failures, latency and memory per student.
 
-    sudo /opt/kmeans/bin/python benchmarks/hub.py [--students 20] [--lesson NAME]
+    /opt/kmeans/bin/python benchmarks/hub.py [--students 20] [--lesson NAME]
 
 It runs hub/jupyterhub_config.py, so it needs Linux, root, and the `hub` extra in an environment
 that every user can read. It makes Unix accounts with random passwords, and removes them after.
@@ -92,7 +92,11 @@ def move_sliders(student: Student) -> list[float]:
         slider, state = rng.choice(student.sliders)
         values = range(state["min"], state["max"] + 1, state["step"])
         state["value"] = rng.choice([value for value in values if value != state["value"]])
-        waits += timed(lambda: student.set(slider, value=state["value"]))  # noqa: B023
+        started = time.perf_counter()
+        if student.set(slider, value=state["value"]):  # two seeds can give the same picture
+            waits.append(time.perf_counter() - started)
+    if len(waits) < MOVES / 2:
+        raise RuntimeError(f"only {len(waits)} of {MOVES} moves changed the picture")
     return waits
 
 

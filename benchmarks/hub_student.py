@@ -70,13 +70,14 @@ class Student:
                 self.pictures.append(content["comm_id"])
         return printed
 
-    def set(self, widget: str, **state: object) -> None:
-        """Change a widget as the browser would, and wait for the new picture."""
+    def set(self, widget: str, **state: object) -> bool:
+        """Change a widget as the browser would. Return whether a different picture came back."""
         update = {"comm_id": widget, "data": {"method": "update", "state": state}}
         replies = [content.get("data", {}) for content in self._ask("comm_msg", update)]
         frames = [data["state"]["frame"] for data in replies if "frame" in data.get("state", {})]
-        if not frames or frames[-1]["problem"]:
-            raise RuntimeError(f"no picture followed {state}: {frames}")
+        if not replies or any(frame["problem"] for frame in frames):
+            raise RuntimeError(f"{state} got no answer, or a problem: {frames}")
+        return bool(frames)
 
     def _ask(self, kind: str, content: dict[str, Any]) -> Iterator[dict[str, Any]]:
         """Send the kernel a message, and yield what it publishes until it is idle again."""
