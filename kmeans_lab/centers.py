@@ -52,8 +52,8 @@ def total_cost(
     metric: Metric, X: Array, labels: Array, centers: Array, weights: Array | None
 ) -> float:
     """The inertia: each point's cost at its own center, times its weight, added up."""
-    if weights is None and metric.continuous:
-        # These costs add up over features, so a block can be measured as one very long point.
+    if weights is None and metric.per_square:
+        # Squares add up over features, so a block can be measured as one very long point.
         pairs = ((X[rows], centers.take(labels[rows], axis=0)) for rows in blocks(*X.shape))
         return sum(float(metric.cost(x.ravel(), c.ravel())) for x, c in pairs)
     costs = point_costs(metric, X, labels, centers)

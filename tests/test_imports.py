@@ -1,0 +1,51 @@
+"""Imports run one way, as docs/layout.md says."""
+
+import ast
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import kmeans_lab
+
+PACKAGE = Path(kmeans_lab.__file__).parent
+MAY_IMPORT = {
+    "algorithm": set(),
+    "datasets": {"algorithm"},
+    "plots": {"algorithm"},
+    "widgets": {"algorithm", "datasets", "plots"},
+    "homework": {"algorithm", "datasets"},
+    "grading": {"algorithm", "datasets", "homework"},
+    "course": set(),
+    "cli": {"algorithm", "course", "grading"},
+    "__main__": {"cli"},
+}
+
+
+def layer(module):
+    name = [*module.split("."), ""][1]
+    return name if name in MAY_IMPORT else "algorithm"
+
+
+def imports():
+    """Each module of the package, with each name that it imports."""
+    for file in PACKAGE.rglob("*.py"):
+        parts = file.relative_to(PACKAGE.parent).with_suffix("").parts
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                base = ""
+                if isinstance(node, ast.ImportFrom):
+                    base = "." * node.level + (node.module or "")
+                    base = resolve_name(base, ".".join(parts[:-1])) + "."
+                yield from ((".".join(parts), base + alias.name) for alias in node.names)
+
+
+def test_each_layer_imports_only_those_below_it():
+    inner = [(module, name) for module, name in imports() if name.startswith("kmeans_lab.")]
+    assert ("kmeans_lab.problem", "kmeans_lab.lloyd.lloyd") in inner
+    assert [(m, n) for m, n in inner if layer(n) not in {layer(m), *MAY_IMPORT[layer(m)]}] == []
+
+
+def test_the_algorithm_needs_only_numpy():
+    used = {name.split(".")[0] for module, name in imports() if layer(module) == "algorithm"}
+    # scikit-learn is imported only by __sklearn_tags__, which only scikit-learn calls.
+    assert used - sys.stdlib_module_names == {"kmeans_lab", "numpy", "sklearn"}
