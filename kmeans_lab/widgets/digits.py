@@ -22,7 +22,7 @@ def digit_centers() -> Live:
     >>> widget = digit_centers()
     >>> widget.controls["k"].value = 1
     >>> widget.caption.split(". ")[0]
-    'Naming each cluster after its commonest digit gets 10% of the images right'
+    'Naming each cluster after its most common digit gets 10% of the images right'
     """
     digits = datasets.digits()
     X, y = digits.X, np.asarray(digits.y)
@@ -39,7 +39,7 @@ def digit_centers() -> Live:
             str(digit) for digit in range(10) if digit not in counts.argmax(axis=0)
         )
         return (
-            f"Naming each cluster after its commonest digit gets {right} of the images right. "
+            f"Naming each cluster after its most common digit gets {right} of the images right. "
             + (f"No cluster is named {unnamed}." if unnamed else "Every digit has a cluster.")
         )
 

@@ -76,9 +76,9 @@ class PhotoCompressor(Live):
         bits = math.ceil(math.log2(len(self.palette)))
         before, after = self.original.size, math.ceil(height * width * bits / 8) + self.palette.size
         return (
-            f"{width} by {height} pixels take {before:,} bytes at 24 bits each. With "
-            f"{count(bits, 'bit')} each and the palette they take {after:,} bytes, "
-            f"which saves {math.floor(100 * (1 - after / before))}%."
+            f"{width} by {height} pixels: {before:,} bytes in full color, or {after:,} at "
+            f"{count(bits, 'bit')} each with the palette. "
+            f"That saves {math.floor(100 * (1 - after / before))}%."
         )
 
 

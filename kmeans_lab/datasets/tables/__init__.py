@@ -1,7 +1,7 @@
 """Read a table as people really save it, and ask instead of guessing when it is ambiguous.
 
-`rows` splits the file into cells, `layout` finds the table among them, and `values` turns each
-column into numbers or text.
+`rows` splits the file into cells, `columns` cuts the table out of them (with `layout` and
+`header`), and `values` turns each column into numbers or text.
 """
 
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from typing import Literal
 
 import pandas as pd
 
+from .columns import find_columns
 from .errors import MAX_BYTES, AmbiguousTable, refuse_past
-from .layout import find_columns
 from .rows import as_unicode, find_separator, text_rows, workbook_rows
 from .values import typed_columns
 

@@ -24,7 +24,7 @@ from .errors import (
 )
 from .values import is_number, most, spelled
 
-Rows = dict[int, list[Any]]  # Row number, from 1 -> cells: text, or floats from a workbook.
+Rows = dict[int, tuple[Any, ...]]  # By row number. Cells are text, or floats from a workbook.
 SAMPLE = 200  # This many rows decide the layout; every row is then checked against it.
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces", ",": "commas"}
@@ -118,10 +118,15 @@ def find_separator(text: str) -> str:
         """Return whether each row, split at `sep`, still has `other` outside a number."""
         return [any(other in cell and not is_number(cell) for cell in row) for row in samples[sep]]
 
-    # Text is full of spaces, so they separate cells only if nothing else does.
-    for other in set(fits) - {" "}:
-        if " " in fits and (any if fits[other] >= fits[" "] else most)(leaves(" ", other)):
-            del fits[" "]
+    # Text is full of spaces and commas, so they give way to a separator that explains them.
+    for other, fit in list(fits.items()):
+        weaker = [sep for sep in " ," if sep != other and 0 < fits.get(sep, 0) < 2 * fit]
+        if " " in weaker:
+            only_tabs = other == "\t" and len(set(map(len, samples[other][-fit:]))) == 1
+            if only_tabs or (any if fit >= fits[" "] else most)(leaves(" ", other)):
+                del fits[" "]
+        if "," in weaker and other != " " and most(leaves(",", other)) > most(leaves(other, ",")):
+            del fits[","]
     best, *rivals = [sep for sep in fits if fits[sep] == max(fits.values())] or [";"]
     rivals = [other for other in rivals if other != " " and most(leaves(best, other))]
     choices = {SEPARATORS[sep]: sep for sep in [best, *rivals]}
@@ -130,7 +135,8 @@ def find_separator(text: str) -> str:
     if best in ", " and len(samples[best][0]) == 1 and fits[best] == len(samples[best]) - 1:
         (first,), second = samples[best][:2]
         if text[:10_000].lstrip().splitlines()[1].strip() and (
-            is_number(best.join(second)) or (best == " " and not any(map(is_number, second)))
+            is_number(best.join(second))
+            or (best == " " and not any(map(is_number, samples[best][-1])))
         ):
             cause = f"{first!r} is either a title or the name of the only column."
             raise AmbiguousTable(cause, "sep", {"a title": best, "one column": ";"})
@@ -163,6 +169,6 @@ def _numbered(rows: Iterable[list[Any]]) -> Rows:
             refuse_past(MAX_CELLS, width * len(kept), "cells")
         for cell in row:
             if type(cell) is not str or cell.strip():
-                kept[number] = row
+                kept[number] = tuple(row)  # Lists would keep the garbage collector busy.
                 break
     return kept

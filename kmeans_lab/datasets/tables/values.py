@@ -114,7 +114,7 @@ def _plain_readings(cells: np.ndarray, marks: set[str]) -> dict[str, np.ndarray]
     if rest and all(NUMBER[OTHER[fits[0]]].fullmatch(cell) for cell in filled if cell != "nan"):
         return {}  # Every mark could be grouping thousands.
     try:
-        numbers = np.array(lines.replace(",", ".").split("\n"), dtype=float)
+        numbers = np.loadtxt([lines.replace(",", ".").replace("\n", ";")], delimiter=";", ndmin=1)
     except ValueError:
         return {}
     return dict.fromkeys(fits, numbers) if len(numbers) == len(cells) else {}

@@ -3,6 +3,7 @@
 import textwrap
 import warnings
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,8 @@ class Result:
     def csv(self) -> bytes:
         """Return `table()` as a CSV file that is safe to open in a spreadsheet."""
         table = self.table().convert_dtypes()  # 3750.0 is 3750 again.
-        return csv_bytes([list(table), *table.to_numpy(object, na_value=None).tolist()])
+        cells = table.to_numpy(object, na_value=None)
+        return csv_bytes(chain([list(table)], map(np.ndarray.tolist, cells)))
 
     def code(self, path: Path, options: dict[str, Any]) -> str:
         """Return a program that reads the file and makes the same `model` and `table`."""
@@ -145,5 +147,5 @@ def _require_rows(n_rows: int, k: int, left_out: dict[str, np.ndarray]) -> None:
         causes = "".join(f" {count(len(rows), 'row')} had {why}." for why, rows in left_out.items())
         raise ValueError(
             f"K is {k}, but the table has only {count(n_rows, 'usable row')}."
-            f"{causes} Lower K, or tick other columns."
+            f"{causes} Lower K, or choose other columns."
         )

@@ -26,7 +26,7 @@ def profile(result: Result, columns: dict[str, Column]) -> dict[str, list[str]]:
     lines = {"rows": [f"{n:,}" for n in [*np.bincount(labels, minlength=recipe.k), len(labels)]]}
     used = list(recipe.columns[:MOST_PROFILED])
     if recipe.categories:
-        lines |= {f"{name} (commonest)": _commonest(columns[name], result) for name in used}
+        lines |= {f"{name} (most common)": _commonest(columns[name], result) for name in used}
     else:
         statistic = "median" if recipe.metric == "manhattan" else "mean"
         rows = result.source[used].take(result.rows)
@@ -35,7 +35,7 @@ def profile(result: Result, columns: dict[str, Column]) -> dict[str, list[str]]:
             lines[f"{name} ({statistic})"] = _numbers([*by_cluster[name], overall], spread)
     unused = [c for c in columns.values() if c.name not in recipe.columns and c.discrete]
     for column in [c for c in unused if 1 < len(c.values) <= len(labels) / 2][:MOST_CONTEXT]:
-        lines[f"{column.name} (commonest; not used)"] = _commonest(column, result)
+        lines[f"{column.name} (most common; not used)"] = _commonest(column, result)
     return lines
 
 
@@ -66,7 +66,7 @@ def omissions(columns: dict[str, Column], ticked: Iterable[str], categories: boo
     reasons, ticked = defaultdict(list), set(ticked)
     for name, column in columns.items():
         if name not in ticked:
-            reasons[column.objection(categories) or "is not ticked"].append(shorten(name))
+            reasons[column.objection(categories) or "is not checked"].append(shorten(name))
     sentences = [
         f"Left out {_listed(names)}: {'it' if len(names) == 1 else 'each'} {reason}."
         for reason, names in reasons.items()
@@ -101,7 +101,7 @@ def _numbers(values: list[float], spread: float) -> list[str]:
 
 
 def _commonest(column: Column, result: Result) -> list[str]:
-    """Return the commonest value and its share, in each cluster and then in all."""
+    """Return the most common value and its share, in each cluster and then in all."""
     names, width = [MISSING, *column.values], len(column.values) + 1
     pairs = result.model.labels_ * width + column.codes[result.rows] + 1
     counts = np.bincount(pairs, minlength=result.recipe.k * width).reshape(-1, width)

@@ -177,7 +177,7 @@ class OwnData(Live):
 
     def _cluster(self, recipe: Recipe) -> Result:
         if not recipe.columns:
-            raise Notice("Tick at least one column.")
+            raise Notice("Check at least one column.")
         if self.result and self.result.recipe == recipe:
             return self.result
         try:

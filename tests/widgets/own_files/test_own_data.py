@@ -161,7 +161,7 @@ def test_settings_with_nothing_to_cluster_are_explained(shops):
     assert "only 6 usable rows" in shops.set("K", 7).problem
     assert shops.widget.code == ""
     shops.widget.controls["ticked"].value = ()
-    assert shops.check().problem == "Tick at least one column."
+    assert shops.check().problem == "Check at least one column."
 
 
 def test_a_very_wide_table_gets_a_list_of_columns(drive, tmp_path):
