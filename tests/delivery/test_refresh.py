@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -12,7 +13,8 @@ display({"image/png": "aGk=", "text/plain": "Three clusters"}, raw=True)
 
 
 def run(*arguments):
-    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
+    env = os.environ | {"PYTEST_ADDOPTS": ""}  # it could make the inner pytest run this file again
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, env=env)
 
 
 def test_a_refreshed_notebook_keeps_its_picture_and_passes_nbval(tmp_path, pytestconfig):
