@@ -82,7 +82,7 @@ def time_own_data(path: Path) -> None:
     report(widget, "download", widget.result.csv)
     report(widget, "K from 2 to 6", moving(controls["k"], 2, 4, 5, 6, 3), 5)
     report(widget, "seed", moving(controls["seed"], 1, 2, 0), 3)
-    report(widget, "tick a column", moving(controls["ticked"], ticked[1:], ticked), 2)
+    report(widget, "check a column", moving(controls["ticked"], ticked[1:], ticked), 2)
     report(widget, "scaler", moving(controls["scaler"], "none", "min-max", "standard"), 3)
     report(widget, "axis", moving(controls["across"], 2, 3), 2)
     for metric in ["manhattan", "cosine", "hamming"]:

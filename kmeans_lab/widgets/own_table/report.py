@@ -79,7 +79,7 @@ def dropped_rows(result: Result) -> list[str]:
     """Return a sentence for each reason that rows are not used."""
     return [
         f"Left out {count(len(rows), 'row')} with {why}: data row{'s' * (len(rows) > 1)} "
-        f"{_listed(rows + 1)}."
+        f"{_listed(rows + 1)}, counting from 1."
         for why, rows in result.left_out.items()
     ]
 

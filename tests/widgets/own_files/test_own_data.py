@@ -74,8 +74,8 @@ def test_it_says_what_it_left_out_and_why(shops):
         "Left out shop id: it looks like an identifier.",
         "Left out kind: it holds text, such as “a”.",
         "Left out blank: it is empty.",
-        "Left out 1 row with an infinite value: data row 6.",
-        "data row 5.",
+        "Left out 1 row with an infinite value: data row 6,",
+        "data row 5,",
     ]:
         assert sentence in page(shops)
     assert "6 of 8 rows" in shops.caption
