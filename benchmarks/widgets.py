@@ -5,7 +5,7 @@ python benchmarks/widgets.py kernel     kernel time of every control of every wi
 """
 
 import argparse
-import inspect
+import random
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -33,10 +33,10 @@ def show(K):
     plt.scatter(*model.cluster_centers_.T, marker="x", s=200, c="black")
     plt.show()
 """
-KEYS = (["ArrowRight"] * 5 + ["ArrowLeft"] * 5) * 3  # K goes from 3 up to 8 and back.
+KEYS = (["ArrowRight"] * 5 + ["ArrowLeft"] * 5) * 5  # K goes from 3 up to 8 and back.
 
 # The clock runs in the page, from the key going down to the browser's first animation frame
-# after the new picture is decoded.
+# after the new picture is ready.
 STOPWATCH = """(cell) => {
     window.elapsed = new Promise((resolve) => {
         let started;
@@ -58,7 +58,8 @@ STOPWATCH = """(cell) => {
 def key_to_picture(notebook: Notebook, cell: int, key: str) -> float:
     """Press a key on the K slider in this cell, and return the milliseconds until the picture."""
     notebook.slider("K", cell).focus()
-    notebook.page.wait_for_timeout(250)  # Let whatever came before finish.
+    # Let whatever came before finish, and keep out of step with the screen's refresh.
+    notebook.page.wait_for_timeout(random.uniform(200, 250))
     notebook.page.locator(".jp-Cell").nth(cell).evaluate(STOPWATCH)
     notebook.page.keyboard.press(key)
     return notebook.page.evaluate("window.elapsed")
@@ -74,6 +75,7 @@ def in_browser(shape: str, ratio: int) -> None:
             with open_notebook(app, server, path, height=1600, ratio=ratio) as notebook:
                 notebook.run_all()
                 notebook.page.locator(".widget-output img").wait_for()
+                notebook.page.wait_for_timeout(3000)  # JupyterLab is still starting up.
                 turns = [[key_to_picture(notebook, cell, key) for cell in (0, 1)] for key in KEYS]
             ours, theirs = np.median(turns, axis=0)
             print(f"{n:8,} {ours:8.0f} {theirs:9.0f} {theirs / ours:5.1f}x")
@@ -82,9 +84,8 @@ def in_browser(shape: str, ratio: int) -> None:
 def every_widget() -> Iterator[tuple[str, Callable[[], Any]]]:
     """Yield each widget as the course shows it, then the two that take any data, on more of it."""
     for name in widgets.__all__:
-        make = getattr(widgets, name)
-        if all(p.default is not p.empty for p in inspect.signature(make).parameters.values()):
-            yield name, make
+        if name != "explore":  # It has no data of its own.
+            yield name, getattr(widgets, name)
     sizes: dict[str, Any] = {
         f"{n:,} points": partial(datasets.overlapping, n) for n in (1_500, 1_000_000)
     }

@@ -81,16 +81,16 @@ function render({ model, el }) {
     const turn = ++received;
     stage.style.width = `${frame.width}px`;
     stage.style.aspectRatio = `${frame.width} / ${frame.height}`;
-    // The old picture stays up until the new one is decoded, so nothing flickers.
-    const image = Object.assign(new Image(), { src: frame.data });
-    await image.decode();
+    // The old picture stays up until the new one has loaded, so nothing flickers.
+    const image = new Image();
+    await new Promise((onload) => Object.assign(image, { onload, src: frame.data }));
     if (turn < shown) return;
-    canvas.dataset.frame = shown = turn;
     if (canvas.width !== image.width || canvas.height !== image.height) {
       [canvas.width, canvas.height] = [image.width, image.height];
       caption.style.minHeight = "";
     }
     canvas.getContext("2d", { alpha: false }).drawImage(image, 0, 0);
+    canvas.dataset.frame = shown = turn;
     canvas.ariaLabel = frame.caption || frame.problem;
     canvas.classList.toggle("kl-stale", frame.stale);
     // A screen reader speaks these whenever they are set.
