@@ -19,6 +19,11 @@ def decode(data: bytes) -> str:
     >>> decode("Muñoz;voilà".encode("cp1252"))
     'Muñoz;voilà'
     """
+    return decode_and_name(data)[0]
+
+
+def decode_and_name(data: bytes) -> tuple[str, str]:
+    """Return the text of a file, and which of `ENCODINGS` it was read as."""
     from charset_normalizer import from_bytes
 
     # Take the first encoding that fits. Left to judge which looks best, the library garbles
@@ -26,7 +31,8 @@ def decode(data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=float("inf"))
     if not matches:
         raise UnicodeError("The file is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(min(matches, key=lambda match: ENCODINGS.index(match.encoding)))
+    first = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
+    return str(first), first.encoding
 
 
 def as_text(cell: object) -> object:

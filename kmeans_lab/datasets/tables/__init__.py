@@ -70,7 +70,7 @@ def read_table(
     refuse_past(MAX_BYTES, len(data), "bytes")
 
     notes: list[str] = []
-    if data.startswith(b"PK\x03\x04"):  # How every zip archive, and so every .xlsx, begins.
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # How .xlsx and old .xls begin.
         rows = workbook_rows(data, sheet, notes)
     else:
         text = as_unicode(data, encoding, notes)

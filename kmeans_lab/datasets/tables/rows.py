@@ -13,7 +13,7 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from ..spreadsheet import decode
+from ..spreadsheet import decode_and_name
 from .errors import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -81,19 +81,15 @@ def _area(xml: bytes) -> int:
 def as_unicode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     """Return the text in a file."""
     try:
-        text = data.decode(encoding).removeprefix("\ufeff") if encoding else decode(data)
-    except (UnicodeError, LookupError):
-        text = None
-    if b"\0\0\0\0" in data[:2000] and not encoding:
-        raise ValueError("The file is not text or .xlsx. Save the table as CSV or .xlsx.")
-    guessed = not encoding and text and not text.isascii() and len(text) == len(data)
-    # Western languages do not have four accented letters in a row; misread alphabets do.
-    if text is None or (guessed and re.search(r"[^\0-\x7f]{4}", text)):
-        cause = f"The file is not in {encoding or 'UTF-8'}, and does not say what its encoding is."
-        raise AmbiguousTable(cause, "encoding", CODE_PAGES)
-    if guessed:
-        notes.append("Read as Western European text. If accents look wrong, set the encoding.")
-    return text.replace("\0", "")
+        if encoding:
+            return data.decode(encoding).removeprefix("\ufeff")
+        text, name = decode_and_name(data)
+    except (UnicodeError, LookupError) as error:
+        cause = f"The file is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}."
+        raise AmbiguousTable(cause, "encoding", CODE_PAGES) from error
+    if name == "cp1252":
+        notes.append("Read as Western European text. If letters look wrong, set the encoding.")
+    return text
 
 
 def text_rows(text: str, sep: str) -> Rows:
@@ -103,8 +99,6 @@ def text_rows(text: str, sep: str) -> Rows:
 
 def find_separator(text: str) -> str:
     """Return the separator that gives the most rows the same number of cells."""
-    if hint := re.match(r"sep=(.)", text):  # Excel's way to name the separator.
-        return hint[1]
     samples, fits = {}, {}
     for sep in SEPARATORS:
         rows: list[list[str]] = []
@@ -132,15 +126,17 @@ def find_separator(text: str) -> str:
     choices = {SEPARATORS[sep]: sep for sep in [best, *rivals]}
     if rivals:
         raise AmbiguousTable(f"Either {' or '.join(choices)} separate the cells.", "sep", choices)
-    if best in ", " and len(samples[best][0]) == 1 and fits[best] == len(samples[best]) - 1:
-        (first,), second = samples[best][:2]
-        if text[:10_000].lstrip().splitlines()[1].strip() and (
-            is_number(best.join(second))
-            or (best == " " and not any(map(is_number, samples[best][-1])))
-        ):
-            cause = f"{first!r} is either a title or the name of the only column."
-            raise AmbiguousTable(cause, "sep", {"a title": best, "one column": ";"})
+    if best in ", " and _may_be_one_column(samples[best], best):
+        cause = f"{samples[best][0][0]!r} is either a title or the name of the only column."
+        raise AmbiguousTable(cause, "sep", {"a title": best, "one column": ";"})
     return best
+
+
+def _may_be_one_column(rows: list[list[str]], sep: str) -> bool:
+    """Return whether one cell stands above what could be numbers like 1,5 or names like Al Li."""
+    if len(rows[0]) > 1:
+        return False
+    return is_number(sep.join(rows[1])) or (sep == " " and not any(map(is_number, rows[-1])))
 
 
 def _split(text: str, sep: str) -> Iterator[list[str]]:

@@ -94,8 +94,6 @@ def _bare(text: str) -> str:
     for sign in SIGNS:
         if sign in text:
             text = re.sub(rf"(?m)^([+-]?)[{sign}]\s?(?=.)|(?<=\d)[^\S\n]?[{sign}]$", r"\1", text)
-    if "(" in text or "-\n" in text + "\n":  # Accountants write -1.50 as (1.50) or 1.50-.
-        text = re.sub(r"(?m)^\((\d+[.,][\d.,]+)\)$|^(\d+[.,][\d.,]+)-$", r"-\1\2", text)
     return text.replace("\N{MINUS SIGN}", "-")
 
 
