@@ -127,9 +127,28 @@ def test_a_sweep_paints_points(notebook):
     expect(notebook.page.locator(".kl-code")).to_contain_text(".steps(w.X)")
 
 
-def test_running_the_cell_again_frees_the_old_widget(notebook):
-    widgets_alive = "len(__import__('ipywidgets').widgets.widget._instances)"
-    before = notebook.evaluate(widgets_alive)
-    for _ in range(3):
-        notebook.run_all()
-    assert notebook.evaluate(widgets_alive) == before > 0
+def test_fifty_reruns_of_the_cell_do_not_pile_up_widgets_or_figures(notebook):
+    gc = "__import__('gc')"
+    alive = (
+        "len(__import__('ipywidgets').widgets.widget._instances), "
+        f"{gc}.collect() * 0 + sum(type(o).__name__ == 'Stage' for o in {gc}.get_objects())"
+    )
+
+    def rerun(times):
+        for _ in range(times):
+            notebook.run_all()
+        return notebook.evaluate(f"({alive})")
+
+    n_widgets, n_figures = rerun(5)
+    assert n_widgets > 0 and n_figures > 0
+    assert rerun(50) == [n_widgets, n_figures]
+
+
+def test_the_end_key_reaches_the_last_step_of_a_longer_run(notebook):
+    n_steps = notebook.evaluate("len(w.steps)")
+    notebook.evaluate("setattr(w.controls['k'], 'value', 8)")
+    last = notebook.evaluate("len(w.steps) - 1")
+    assert last > n_steps
+    expect(notebook.slider("Step")).to_have_attribute("aria-valuemax", f"{last}.0")
+    notebook.slider("Step").press("End")
+    until(notebook, f"w.controls['index'].value == {last}")

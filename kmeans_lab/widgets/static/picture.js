@@ -64,6 +64,18 @@ function keepPlainKeys(el, signal) {
   addEventListener("keydown", decide, { capture: true, signal });
 }
 
+// A stock slider's End key goes to the maximum that the slider had when it was first shown.
+function mendEndKey(el, signal) {
+  const toEnd = (event) => {
+    const slider = event.target.closest(".noUi-target")?.noUiSlider;
+    if (event.key !== "End" || !slider || !el.closest(".kl-live")?.contains(event.target)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    slider.set(slider.options.range.max);
+  };
+  addEventListener("keydown", toEnd, { capture: true, signal });
+}
+
 function render({ model, el }) {
   const life = new AbortController();
   el.classList.add("kl-picture");
@@ -110,6 +122,7 @@ function render({ model, el }) {
   show();
   watchScreen(model, el, life.signal);
   keepPlainKeys(el, life.signal);
+  mendEndKey(el, life.signal);
   return () => {
     life.abort();
     growth.disconnect();
