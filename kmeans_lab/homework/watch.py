@@ -10,7 +10,14 @@ from typing import Any
 
 # The algorithm files. Loading data, checking input and drawing are no part of any task.
 _LIBRARY = re.compile(r"kmeans_lab\.(?!arrays|datasets|grading|homework|plots|validation|widgets)")
-_DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+_DOES_NOTHING = {
+    "RESUME",
+    "NOP",
+    "LOAD_CONST",
+    "LOAD_COMMON_CONSTANT",
+    "RETURN_VALUE",
+    "RETURN_CONST",
+}
 
 
 class Borrowed(Exception):
