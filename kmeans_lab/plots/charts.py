@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import ArrayLike
 
-from .figures import figure
+from .figures import figure, figure_for
 from .marks import Colors, draw_marks
 from .style import FONT_SIZE, theme_of
 
@@ -18,7 +18,7 @@ MOST_TICKS = 10
 def curves(
     results: Mapping[str, Mapping[float, float]],
     *,
-    alt: str,
+    alt: str = "Line charts",
     across: str = "",
     up: str = "",
     doubling: bool = False,
@@ -61,7 +61,9 @@ def curves(
     return fig
 
 
-def shares(results: Mapping[str, ArrayLike], names: Sequence[str], *, alt: str) -> Figure:
+def shares(
+    results: Mapping[str, ArrayLike], names: Sequence[str], *, alt: str = "Bar charts"
+) -> Figure:
     """Draw one panel of bars for each result: every feature's share of the squared distance.
 
     >>> fig = shares({"raw": [0.9, 0.1]}, ["mass", "length"], alt="Mass dominates")
@@ -96,12 +98,18 @@ def percent(share: float) -> str:
     return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
-def spreads(results: Mapping[str, ArrayLike], *, across: str, alt: str) -> Figure:
+def spreads(
+    results: Mapping[str, ArrayLike],
+    *,
+    across: str = "",
+    alt: str = "Rows of dots",
+    ax: Axes | None = None,
+) -> Figure:
     """Draw a row of dots for each list of values, fanned out so that equal values all show.
 
     >>> fig = spreads({"one start": [140, 280, 140]}, across="inertia", alt="Three runs")
     """
-    fig, (ax,) = figure(alt=alt, width=800, height=70 + 48 * len(results))
+    fig, ax = figure_for(ax, alt, width=800, height=70 + 48 * len(results))
     for row, values in enumerate(map(np.asarray, results.values())):
         heights = row + np.linspace(-0.3, 0.3, len(values))
         ax.plot(values, heights, "o", color=theme_of(ax).color(0), ms=5, mew=0, alpha=0.7)

@@ -20,7 +20,7 @@ def compare(
     X: ArrayLike,
     results: Mapping[str, Any],
     *,
-    alt: str,
+    alt: str = "Clusterings of the same points, side by side",
     columns: int | None = None,
     height: int = 330,
     names: Sequence[str] = ("x", "y"),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -26,7 +27,7 @@ class StillFigure(Figure):
 def figure(
     panels: int | Sequence[float] = 1,
     *,
-    alt: str,
+    alt: str = StillFigure.alt,
     columns: int | None = None,
     width: int | None = None,
     height: int = 360,
@@ -64,9 +65,9 @@ def figure(
     return fig, axes
 
 
-def figure_for(ax: Axes | None, alt: str) -> tuple[Figure, Axes]:
+def figure_for(ax: Axes | None, alt: str, **size: Any) -> tuple[Figure, Axes]:
     """Return the figure and Axes that a plot with an optional `ax` should draw on."""
     if ax is None:
-        fig, (ax,) = figure(alt=alt)
+        fig, (ax,) = figure(alt=alt, **size)
         return fig, ax
     return ax.figure.figure, ax  # The second `.figure` climbs out of a subfigure.

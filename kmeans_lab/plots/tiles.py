@@ -12,7 +12,9 @@ WIDTH = 800
 TITLE_HEIGHT = 40
 
 
-def tiles(rows: Mapping[str, ArrayLike], shape: tuple[int, int], *, alt: str) -> Figure:
+def tiles(
+    rows: Mapping[str, ArrayLike], shape: tuple[int, int], *, alt: str = "Rows of small images"
+) -> Figure:
     """Draw each array of shape (m, pixels) as a titled row of m images; larger values are darker.
 
     >>> fig = tiles({"Centers": [[0, 1, 1, 0], [1, 1, 0, 0]]}, (2, 2), alt="Two tiny images")
