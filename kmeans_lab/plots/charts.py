@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import ArrayLike
 
-from .figures import figure, figure_for
+from .figures import figure, result_and_axes
 from .marks import Colors, draw_marks
 from .style import FONT_SIZE, theme_of
 
@@ -53,7 +53,8 @@ def curves(
         else:
             ax.set_xlim(left=0)
             ax.locator_params("x", nbins=4)
-        ax.set(xlabel=across or name, ylabel=up or name)
+        ax.set_xlabel(across or name, parse_math=False)
+        ax.set_ylabel(up or name, parse_math=False)
         heights = [y for other in (results.values() if up else [curve]) for y in other.values()]
         ax.set_ylim(min(0, *heights), 1.08 * max(heights) or 1)
         if up:
@@ -71,7 +72,7 @@ def shares(
     fig, axes = figure(len(results), alt=alt, height=110 + 30 * len(names))
     for ax, (title, values) in zip(axes, results.items(), strict=True):
         draw_shares(ax, values, names)
-        ax.set_title(title)
+        ax.set_title(title, parse_math=False)
         ax.label_outer()
     return fig
 
@@ -84,7 +85,7 @@ def draw_shares(ax: Axes, values: ArrayLike, names: Sequence[str]) -> None:
         ax.text(0.03, row, percent(share), va="center", color=theme.ink, fontsize=FONT_SIZE)
     ax.set(xlim=(0, 1.08), ylim=(len(names) - 0.5, -0.5), xlabel="share of squared distance")
     ax.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
-    ax.set_yticks(range(len(names)), names)
+    ax.set_yticks(range(len(names)), names, parse_math=False)
 
 
 def percent(share: float) -> str:
@@ -104,19 +105,20 @@ def spreads(
     across: str = "",
     alt: str = "Rows of dots",
     ax: Axes | None = None,
-) -> Figure:
+) -> Figure | Axes:
     """Draw a row of dots for each list of values, fanned out so that equal values all show.
 
     >>> fig = spreads({"one start": [140, 280, 140]}, across="inertia", alt="Three runs")
     """
-    fig, ax = figure_for(ax, alt, width=800, height=70 + 48 * len(results))
+    result, ax = result_and_axes(ax, alt, width=800, height=70 + 48 * len(results))
     for row, values in enumerate(map(np.asarray, results.values())):
         heights = row + np.linspace(-0.3, 0.3, len(values))
         ax.plot(values, heights, "o", color=theme_of(ax).color(0), ms=5, mew=0, alpha=0.7)
         ax.axhline(row + 0.5, color=theme_of(ax).muted, lw=0.4)
-    ax.set_yticks(range(len(results)), list(results), fontsize=FONT_SIZE)
-    ax.set(xlim=(0, None), ylim=(len(results) - 0.5, -0.5), xlabel=across)
-    return fig
+    ax.set_yticks(range(len(results)), list(results), fontsize=FONT_SIZE, parse_math=False)
+    ax.set(xlim=(0, None), ylim=(len(results) - 0.5, -0.5))
+    ax.set_xlabel(across, parse_math=False)
+    return result
 
 
 def draw_silhouettes(ax: Axes, scores: np.ndarray, labels: np.ndarray, colors: Colors) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..kmeans import KMeans
 from ..validation import as_numbers
 from .colors import ColorKeeper
-from .figures import figure, figure_for
+from .figures import figure, result_and_axes
 from .marks import Colors, draw_centers, draw_points, draw_rays, frame, ray_tips
 from .plane import Plane, plane_for
 from .regions import draw_regions
@@ -33,8 +33,8 @@ def clusters(
     equal: bool = True,
     include: ArrayLike | None = None,
     alt: str | None = None,
-) -> Figure:
-    """Draw points by cluster, with their centers, and return the figure.
+) -> Figure | Axes:
+    """Draw points by cluster, with their centers. Return a new figure, or `ax` if it is given.
 
     Parameters
     ----------
@@ -84,7 +84,9 @@ def clusters(
     else:
         include = _as_places(include, "include", X)
 
-    fig, ax = figure_for(ax, alt or title or "A scatter plot of the points, colored by cluster")
+    result, ax = result_and_axes(
+        ax, alt or title or "A scatter plot of the points, colored by cluster"
+    )
     plane = plane or plane_for(X, names)
     origin = np.zeros((int(has_rays(X, metric)), 2))
     frame(ax, plane(X), plane(include), origin, equal=equal)
@@ -93,7 +95,7 @@ def clusters(
     draw_clustering(ax, X, labels, centers, plane, metric, colors)
     if title:
         ax.set_title(title, parse_math=False)
-    return fig
+    return result
 
 
 def draw_clustering(

@@ -23,14 +23,14 @@ def compare(
     alt: str = "Clusterings of the same points, side by side",
     columns: int | None = None,
     height: int = 330,
-    names: Sequence[str] = ("x", "y"),
+    names: Sequence[str] | None = None,
     **options: Any,
 ) -> Figure:
     """Draw one panel for each result, with colors that agree from each panel to the next.
 
     Parameters
     ----------
-    X : array of shape (n, 2)
+    X : array of shape (n, d)
     results : mapping of titles to results
         A result is a fitted `KMeans`, a `Step`, an array of labels, or None for gray points.
         Labels that are names, such as species, get a legend.

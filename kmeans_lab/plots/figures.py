@@ -65,9 +65,12 @@ def figure(
     return fig, axes
 
 
-def figure_for(ax: Axes | None, alt: str, **size: Any) -> tuple[Figure, Axes]:
-    """Return the figure and Axes that a plot with an optional `ax` should draw on."""
+def result_and_axes(ax: Axes | None, alt: str, **size: Any) -> tuple[Figure | Axes, Axes]:
+    """Return what a plot with an optional `ax` should return, and the Axes to draw on.
+
+    That is a new figure, or else `ax`: a notebook would show a returned pyplot figure twice.
+    """
     if ax is None:
         fig, (ax,) = figure(alt=alt, **size)
         return fig, ax
-    return ax.figure.figure, ax  # The second `.figure` climbs out of a subfigure.
+    return ax, ax

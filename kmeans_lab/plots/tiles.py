@@ -27,7 +27,7 @@ def tiles(
     for ax, title, strip in zip(axes, rows, strips, strict=True):
         # Blank pixels are pale gray, so that each image stands out from the gaps around it.
         ax.imshow(strip, cmap="gray_r", vmin=-0.08 * np.nanmax(strip), interpolation="nearest")
-        ax.set_title(title, loc="left")
+        ax.set_title(title, loc="left", parse_math=False)
         ax.set_axis_off()
     return fig
 

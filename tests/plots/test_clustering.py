@@ -131,3 +131,29 @@ def test_an_image_is_drawn_the_right_way_up():
 def test_arguments_that_do_not_fit_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         plots.clusters([[0, 0], [1, 1], [2, 0]], **arguments)
+
+
+def test_a_plot_on_given_axes_returns_them_so_that_a_notebook_shows_the_figure_once():
+    _, (left, right) = plots.figure(2)
+    assert plots.clusters([[0, 0], [1, 1]], ax=left) is left
+    assert plots.spreads({"runs": [1, 2]}, ax=right) is right
+
+
+@pytest.mark.parametrize(
+    "plot",
+    [
+        lambda name: plots.curves({name: {1: 2, 2: 3}}, across=name),
+        lambda name: plots.shares({name: [0.5, 0.5]}, [name, name]),
+        lambda name: plots.spreads({"first": [1], name: [1, 2]}, across=name),
+        lambda name: plots.tiles({name: [[0, 1, 1, 0]]}, (2, 2)),
+        lambda name: plots.compare([[0, 0], [1, 1]], {name: [name, "b"]}, names=[name, name]),
+    ],
+)
+def test_no_plot_reads_a_name_as_math(plot):
+    assert np.ptp(painted(plot("cost_$_per_$"))) > 100
+
+
+def test_compare_names_its_axes_as_clusters_does():
+    table = pd.DataFrame({"mass": [0, 1], "length": [0, 1]})
+    assert plots.compare(table, {"run": [0, 1]}).axes[0].get_xlabel() == "mass"
+    assert plots.compare(np.eye(3), {"run": [0, 1, 1]}).axes[0].get_xlabel().startswith("principal")
