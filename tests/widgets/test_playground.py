@@ -205,6 +205,7 @@ def test_a_wrong_result_and_a_run_that_never_settles_are_explained(drive):
         ({"X": LINE, "n_clusters": 4}, "more than the 3 row"),
         ({"metric": "taxi"}, "Unknown metric"),
         ({"init": "lucky"}, "Unknown init"),
+        ({"init": 3}, "init"),
         ({"init": None, "assign": [0, 1]}, "without calling it"),
         ({"random_state": None}, "whole number"),
     ],
@@ -212,3 +213,8 @@ def test_a_wrong_result_and_a_run_that_never_settles_are_explained(drive):
 def test_bad_settings_are_refused_in_the_cell(settings, message):
     with pytest.raises(ValueError, match=message):
         widgets.playground(**settings)
+
+
+@pytest.mark.parametrize("X", [[[1, 2]], [[1, 2], [3, 5]]])
+def test_fewer_than_three_points_start_with_a_center_each(drive, X):
+    assert len(drive(widgets.playground(X)).widget.step.centers) == len(X)

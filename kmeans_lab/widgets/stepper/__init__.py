@@ -3,9 +3,12 @@
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from ...kmeans import KMeans
 from ...lloyd import Assign, Update
 from ...metrics import get_metric
+from ..views import Points
 from .widget import Playground
 
 
@@ -56,7 +59,9 @@ def playground(
         raise ValueError(f"random_state must be a whole number here, but it is {random_state!r}.")
     if init is None:
         init = "uniform" if get_metric(metric).continuous else "random"
-    if n_clusters is None:
-        n_clusters = 3 if isinstance(init, str) else len(init)
+    if n_clusters is None and np.ndim(init) > 0:
+        n_clusters = len(init)
+    elif n_clusters is None:
+        n_clusters = 3 if X is None else Points(X).most_clusters(3)
     model = KMeans(n_clusters, metric=metric, init=init, random_state=int(random_state))
     return Playground(X, model, own_code)
