@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
+from .paths import as_path
+
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 30_000_000  # To hold at once. A larger JPEG is shrunk while it is being read.
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF"]
@@ -20,7 +22,7 @@ def read_photo(source: str | Path | bytes, longest_side: int = 720) -> np.ndarra
     (100, 150, 3)
     """
     if not isinstance(source, bytes):
-        with open(Path(source).expanduser(), "rb") as file:
+        with open(as_path(source).expanduser(), "rb") as file:
             source = file.read(MAX_BYTES + 1)
     if len(source) > MAX_BYTES:
         raise ValueError(f"The file is over the limit of {MAX_BYTES:,} bytes. Save a smaller copy.")

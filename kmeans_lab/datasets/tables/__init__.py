@@ -10,6 +10,7 @@ from typing import Literal
 
 import pandas as pd
 
+from ..paths import as_path
 from .columns import find_columns
 from .errors import MAX_BYTES, AmbiguousTable, refuse_past
 from .rows import as_unicode, find_separator, text_rows, workbook_rows
@@ -65,7 +66,7 @@ def read_table(
         raise ValueError(f"sep must be one character, but it is {sep!r}.")
     if isinstance(missing, str):
         raise ValueError(f"missing must be a list, such as [{missing!r}].")
-    with open(Path(path).expanduser(), "rb") as file:
+    with open(as_path(path).expanduser(), "rb") as file:
         data = file.read(MAX_BYTES + 1)
     refuse_past(MAX_BYTES, len(data), "bytes")
 

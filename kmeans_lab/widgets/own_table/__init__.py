@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...datasets import FOLDER
+from ...datasets.paths import as_path
 
 if TYPE_CHECKING:
     from .widget import OwnData
@@ -27,4 +28,4 @@ def own_data(path: str | Path = FOLDER / "penguins.csv", **options: Any) -> "Own
     """
     from .widget import OwnData  # It imports pandas, which no other widget needs.
 
-    return OwnData(Path(path), options)
+    return OwnData(as_path(path), options)

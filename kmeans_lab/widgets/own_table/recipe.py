@@ -145,6 +145,8 @@ def run(recipe: Recipe, table: pd.DataFrame) -> Result:
 def _require_rows(n_rows: int, k: int, left_out: dict[str, np.ndarray]) -> None:
     if n_rows < k:
         causes = "".join(f" {count(len(rows), 'row')} had {why}." for why, rows in left_out.items())
+        if n_rows == 0:
+            raise ValueError(f"No row is usable.{causes} Choose other columns.")
         raise ValueError(
             f"K is {k}, but the table has only {count(n_rows, 'usable row')}."
             f"{causes} Lower K, or choose other columns."

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kmeans_lab import widgets
+from kmeans_lab import datasets, widgets
 from kmeans_lab.widgets.lifetime import parts_of
 from kmeans_lab.widgets.own_table.columns import Column
 
@@ -193,3 +193,15 @@ def test_opening_files_does_not_pile_up_widgets(shops, upload):
 def test_identifiers_are_told_from_measurements(name, cells, identifier):
     objection = Column.of(pd.Series(cells, name=name)).objection(categories=False)
     assert objection == ("looks like an identifier" if identifier else "")
+
+
+def test_with_no_usable_row_a_lower_k_is_not_advised(shops, upload):
+    problem = upload(shops, "gaps.csv", "x,y\n1.5,\n2.5,\n,3.5\n,4.5\n").problem
+    assert problem.startswith("No row is usable. 4 rows had a missing value")
+    assert "Lower K" not in problem
+
+
+@pytest.mark.parametrize("reader", [widgets.own_data, widgets.compress_photo, datasets.read_table])
+def test_data_in_place_of_a_file_name_is_explained(reader):
+    with pytest.raises(ValueError, match=r"name of a file.*instead of this DataFrame"):
+        reader(pd.DataFrame({"x": [1, 2]}))
