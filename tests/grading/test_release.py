@@ -13,8 +13,10 @@ import nbformat
 import pytest
 
 from kmeans_lab.cli import main
+from kmeans_lab.grading.master import read_master
 from kmeans_lab.grading.release import release
 from kmeans_lab.grading.sandbox import PYTHON
+from kmeans_lab.grading.scoring import score_notebook
 
 SOLUTION = "sum(one != other for one, other in zip(a, b))"
 
@@ -123,12 +125,17 @@ def test_data_files_go_to_the_students_and_to_the_grader(write_master, tmp_path)
     assert (tmp_path / "out" / "student" / "k.txt").read_text() == "97531"
 
 
-def test_the_question_in_the_docs_can_be_added_to_a_master(write_master, tmp_path):
+def test_the_question_in_the_docs_can_be_added_to_a_master(write_master, tmp_path, unisolated):
     docs = (Path(__file__).parents[2] / "docs" / "homework.md").read_text(encoding="utf-8")
     example = docs.partition("### Add a question")[2].partition("### Tests")[0]
     kinds = {"python": "code", "markdown": "markdown", "yaml": "raw"}
     cells = [
         (kinds[kind], text) for kind, text in re.findall(r"```(\w+)\n(.*?)\n```", example, re.S)
     ]
-    release(write_master(tmp_path, more=cells), tmp_path)
+    master = write_master(tmp_path, more=cells)
+    release(master, tmp_path)
     assert "def diameter(X):" in (tmp_path / "student" / "small.ipynb").read_text()
+    squared = "def diameter(X): return ((X[:, None] - X) ** 2).sum(axis=2).max()"
+    marks, _ = score_notebook(read_master(master).assignment, [squared], unisolated)
+    assert marks["diameter"].score == 0
+    assert "the distance is squared" in str(marks["diameter"])
