@@ -111,7 +111,8 @@ class RunningSums:
         self.labels = labels
         is_empty = min(self.totals[:, -1].tolist()) < self.too_light
         self.times_emptied += is_empty
-        # Clusters that keep emptying hold points that only exact means can tell apart.
+        # The plain update relocates empty clusters. If they keep emptying, rounding in the sums
+        # may be the cause, so it takes over for good.
         if is_empty or self.times_emptied > 3:
             return update(self.metric, self.weights, X, labels, centers)
         return self.from_means(self.totals[:, :-1] / self.totals[:, -1:], centers)
@@ -129,7 +130,8 @@ def sums_are_safe(X: Array) -> bool:
     They do not if the values are huge next to the gaps between them, as timestamps are, or if
     one outlier dwarfs the rest: it would wipe out any sum that it passed through.
     """
-    # The gaps are judged from a few rows' shadows on a slanted line.
-    shadows = X[:: len(X) // 32 + 1] @ np.arange(2.0, X.shape[1] + 2) ** -0.5
-    gaps = sorted([b - a for a, b in pairwise(sorted(set(shadows.tolist())))]) or [0.0]
+    # To judge the gaps, boil a few rows down to one number each, with a different factor for each
+    # feature so that different rows get different numbers.
+    numbers = X[:: len(X) // 32 + 1] @ np.arange(2.0, X.shape[1] + 2) ** -0.5
+    gaps = sorted([b - a for a, b in pairwise(sorted(set(numbers.tolist())))]) or [0.0]
     return bool(sum_of_squares(X) ** 0.5 < 1e9 * gaps[(len(gaps) - 1) // 2])

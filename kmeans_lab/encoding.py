@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .arrays import Array, squared_lengths
-from .validation import LARGEST, as_numbers, as_table, missing_cells, refuse
+from .validation import LARGEST, as_numbers, as_table, missing_cells, missing_items, refuse
 
 
 class Encoded(NamedTuple):
@@ -76,7 +76,8 @@ def as_codes(X: Any, centers: Any) -> Encoded:
 def number_values(column: Array) -> tuple[Array, Array]:
     """A column's distinct values in order, and each cell's position among them."""
     if column.dtype == object:
-        ordered = sorted(set(column), key=lambda value: (isinstance(value, str), value))
+        # Numbers, dates and text cannot be compared with each other, so each kind sorts apart.
+        ordered = sorted(set(column), key=lambda v: (isinstance(v, str), hasattr(v, "year"), v))
         position = {value: code for code, value in enumerate(ordered)}
         values = np.fromiter(ordered, object)
         codes = np.fromiter(map(position.__getitem__, column), np.intp)
@@ -111,11 +112,20 @@ def item_column(X: Any, name: str) -> tuple[Array, bool]:
         n_dimensions, is_table = 1, False
     if is_table or n_dimensions == 0 or len(X) == 0:
         table = as_table(X, name)
+        refuse(X, missing_cells(table), name)
         X = (as_numbers(X, name) if table.dtype.kind in "biuf" else table).view()
         X.flags.writeable = False
     elif hasattr(X, "tolist") and n_dimensions == 1:
-        X = X.tolist()  # Python's integers do not wrap around, as NumPy's small ones do.
-    return np.fromiter(X, object)[:, None], is_table
+        X = X.tolist()
+    items = np.fromiter(map(widened, X), object)[:, None]
+    refuse(None, missing_items(items), name)
+    return items, is_table
+
+
+def widened(item: Any) -> Any:
+    """NumPy's small integers as int64. In a picture's uint8, 10 - 20 would wrap around to 246."""
+    is_small = isinstance(item, np.ndarray | np.integer) and item.dtype.kind in "iu"
+    return item.astype(np.int64) if is_small and item.itemsize < 8 else item
 
 
 def same_width(centers: Array, X: Array) -> Array:

@@ -43,7 +43,7 @@ class KMeans(Estimator):
     max_iter : int
         The most updates that a run may take.
     tol : float
-        Also stop when the centers' squared moves add up to less than this share of the features'
+        Also stop when the centers' squared moves add up to at most this share of the features'
         average variance. At 0, a run goes on until no point changes cluster.
     refine : bool
         Whether to look for a better optimum afterward, by swapping centers.

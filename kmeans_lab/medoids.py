@@ -3,7 +3,7 @@
 Words have no mean, so a cluster's center is its medoid: the member that is nearest to the rest.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -26,7 +26,11 @@ class UserDistance:
     def between(self, a: Any, b: Any) -> float:
         """Call the function, and insist on a distance."""
         self.tick()
-        result = self.function(a, b)
+        try:
+            result = self.function(a, b)
+        except Exception as error:
+            error.add_note(f"The metric was given {a!r} and {b!r}. A table's items are its rows.")
+            raise
         try:
             distance = float(result.item() if isinstance(result, np.ndarray) else result)
         except (TypeError, ValueError):
@@ -62,7 +66,7 @@ class UserDistance:
 
 
 @lru_cache(maxsize=2**16)
-def edit_distance(a: Sequence[Any], b: Sequence[Any]) -> int:
+def edit_distance(a: str, b: str) -> int:
     """The fewest insertions, deletions and replacements that turn word `a` into word `b`.
 
     >>> edit_distance("center", "centre")

@@ -16,7 +16,6 @@ import numpy as np
 from .arrays import Array, blocks, layout
 from .encoding import Encoded, as_codes, as_directions, as_points, unit_rows
 from .medoids import UserDistance
-from .medoids import edit_distance as edit_distance
 
 PARALLEL = 1e-28  # Rounding alone can put this cosine distance between rows that are parallel.
 

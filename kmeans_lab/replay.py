@@ -89,16 +89,17 @@ def run_own_code(
     def own_assign(X: Array, centers: Array) -> Array:
         if assign is None:
             return plain_nearest.assign(metric, X, centers)
-        labels = np.array(returned(assign(points.copy(), data.decode(centers)), "assign"))
+        labels = returned(assign(points.copy(), data.decode(centers)), "assign")
         if labels.shape != (len(X),):
             raise ValueError(
                 f"assign returned shape {labels.shape}, but should return one cluster number for "
                 f"each of the {len(X)} points."
             )
-        if labels.dtype.kind not in "iuf" or not np.isin(labels, range(len(centers))).all():
+        is_valid = np.isin(labels, range(len(centers))) & (labels.dtype.kind in "iuf")
+        if not is_valid.all():
             raise ValueError(
                 f"assign should return whole numbers from 0 to {len(centers) - 1}, but it "
-                f"returned values such as {labels[~np.isin(labels, range(len(centers)))][:3]}."
+                f"returned values such as {labels[~is_valid][:3]}."
             )
         return labels.astype(np.intp)
 
@@ -106,7 +107,8 @@ def run_own_code(
         if update is None:
             return plain_centers.update(metric, problem.weights, X, labels, centers)
         current = data.decode(centers)
-        new = np.array(returned(update(points.copy(), labels.copy(), current), "update"))
+        dtype = object if current.dtype == object else None  # Or numbers beside text become text.
+        new = returned(update(points.copy(), labels.copy(), current), "update", dtype)
         if new.shape != current.shape:
             raise ValueError(
                 f"update returned shape {new.shape}, but should return {current.shape}: one "
@@ -116,17 +118,26 @@ def run_own_code(
             j = np.nonzero(~np.isfinite(new))[0][0]
             hint = "" if j in labels else " That cluster has no points, so it has no mean."
             raise ValueError(f"update returned NaN or infinity for center {j}.{hint}")
-        if metric.continuous or X.dtype == object:
+        if metric.name == "hamming":
+            return known_codes(new, points, X)
+        try:
             return metric.encode(new, None).X
-        return known_codes(new, points, X)
+        except ValueError as error:
+            raise ValueError(f"update returned centers that the metric refuses:\n{new}") from error
 
     return problem.watch(lloyd(problem.X, start, own_assign, own_update, problem.max_iter))
 
 
-def returned(result: Any, name: str) -> Any:
+def returned(result: Any, name: str, dtype: Any = None) -> Array:
+    """What a student's function returned, as a new array."""
     if result is None or result is ...:
         raise ValueError(f"{name} returned nothing. End it with a return statement.")
-    return result
+    try:
+        return np.array(result, dtype)
+    except ValueError:
+        raise ValueError(
+            f"{name} returned parts of different shapes, but should return one array."
+        ) from None
 
 
 def known_codes(centers: Array, points: Array, codes: Array) -> Array:

@@ -76,7 +76,7 @@ class MinMaxScaler(Scaler):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each feature's minimum and maximum."""
-        if np.shape(self.feature_range) != (2,) or self.feature_range[0] >= self.feature_range[1]:
+        if np.shape(self.feature_range) != (2,) or not 0 < np.diff(self.feature_range)[0] < np.inf:
             raise ValueError(f"feature_range must be (low, high), not {self.feature_range!r}.")
         table = as_numbers(X)
         self.data_min_, self.data_max_ = extremes(table)

@@ -96,8 +96,9 @@ class ProductSearch(Search):
                 np.subtract(X[rows], self.origin, out=x, order=self.order)
             self.points[rows, -2] = 1
             self.points[rows, -1] = squared_lengths(x)
-        # An estimate is within error * (|x|² + the estimate) of the true value.
+        # An estimate is within error * (|x|² + the estimate) + floor of the true value.
         self.error = 3 * (n_features + 5) * float(np.finfo(dtype).eps)
+        self.floor = max(float(np.finfo(dtype).tiny), self.metric.negligible)
 
     def lift(self, centers: Array, last: int = 1) -> Array:
         """The rows (-2c, |c|², 1). A 2 in place of the 1 adds |x|² to each estimate."""
@@ -118,12 +119,13 @@ class ProductSearch(Search):
 
     def nearest(self, centers: Array, rows: Array | None = None) -> Array:
         numbers = column_of_numbers(len(centers))
-        lifted = self.lift(centers, last=2)  # Now the error is a fixed share of each entry.
+        lifted = self.lift(centers, last=2)  # The extra |x|² makes each error a share of its entry.
         found, n_doubts = [], 0
         for part in self.parts(len(centers), rows):
             table = lifted @ take_rows(self.points, part).T
-            could_win = table <= table.min(axis=0) * (1 + 2 * self.error) + self.metric.negligible
-            # Right wherever only one center could win, and much faster than argmin.
+            could_win = table <= table.min(axis=0) * (1 + 2 * self.error) + self.floor
+            # The highest-numbered center that could win: right if it is the only one, and much
+            # faster to find than argmin.
             labels = (could_win.view(np.uint8) * numbers).max(axis=0)
             if np.count_nonzero(could_win) > len(labels):
                 doubts = (could_win.sum(axis=0, dtype=numbers.dtype) > 1).nonzero()[0]
@@ -144,7 +146,7 @@ class ProductSearch(Search):
         for part in self.parts(len(centers), rows):
             points = take_rows(self.points, part)
             own, other = split_own(lifted @ points.T, labels[part])
-            slack = self.error * (points[:, -1] + own)
+            slack = self.error * (points[:, -1] + own) + self.floor
             yield part, own + slack, np.maximum(other * (1 - self.error) - slack, 0)
 
 
@@ -152,7 +154,7 @@ def search_for(metric: Metric, X: Array, centers: Array | None, reused: bool = T
     """The fastest search that suits the metric, and these centers if they are known."""
     if not metric.per_square:
         return Search(metric, X)
-    # Columns multiply faster, but take a while to lay out and are slow to pick rows from.
+    # Points stored column by column ("F") multiply faster, but are slower to copy and pick from.
     order = "F" if X.shape[1] < 16 or (reused and X.size < 500_000) else "C"
     if X.size > 4000:
         with np.errstate(over="ignore", invalid="ignore"):

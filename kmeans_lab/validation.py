@@ -27,6 +27,8 @@ def as_table(X: Any, name: str = "X") -> Array:
         raise ValueError(
             f"The rows of {name} have different lengths. Give every row the same number of values."
         ) from None
+    if table.dtype.names:  # Records, as from np.genfromtxt(names=True).
+        table = np.array(table.tolist(), dtype=object)
     if table.dtype.kind in "US" and not isinstance(X, np.ndarray):
         table = np.asarray(X, dtype=object)  # NumPy has turned numbers and NaN into text too.
     if table.ndim == 0:
@@ -52,6 +54,7 @@ def as_numbers(X: Any, name: str = "X") -> Array:
     Traceback (most recent call last):
     ValueError: X has a missing value in row 1, column 1. Drop that row or fill it in.
     """
+    X = X.to_frame() if hasattr(X, "to_frame") else X  # A Series is checked as a column is.
     table = as_table(X, name)
     if table.dtype.kind not in "biuf":
         refuse(X, missing_cells(table), name)
@@ -87,9 +90,15 @@ def missing_cells(table: Array) -> Array:
     """Where a table holds None, NaN, or one of pandas's marks for a missing value."""
     try:
         return (table != table) | (table.dtype == object and np.equal(table, np.array(None)))
-    except TypeError:  # pandas.NA will not say whether it equals anything.
-        found = [type(v).__name__ == "NAType" or v is None or v != v for v in table.flat]
-        return np.reshape(found, table.shape)
+    except (TypeError, ValueError):  # For pandas.NA or an array in a cell, != is not yes or no.
+        return missing_items(table)
+
+
+def missing_items(table: Array) -> Array:
+    """`missing_cells` one cell at a time, which is slower but works on objects of any kind."""
+    marks = ("NoneType", "NAType", "NaTType")
+    found = [v != v if isinstance(v, Real) else type(v).__name__ in marks for v in table.flat]
+    return np.reshape(found, table.shape)
 
 
 def refuse(

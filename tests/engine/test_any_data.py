@@ -84,3 +84,28 @@ def test_hamming_centers_keep_the_type_of_the_data(dtype):
 def test_hamming_with_thousands_of_categories():
     X = np.column_stack([[*range(3000), 1234], np.arange(3001) % 2])
     assert KMeans(1, metric="hamming").fit(X).cluster_centers_.tolist() == [[1234, 0]]
+
+
+def test_hamming_with_dates_numbers_and_text_in_one_column():
+    day = pd.Timestamp("2020-01-01")
+    model = KMeans(1, metric="hamming").fit([day, 3, "soon", day])
+    assert (model.cluster_centers_.tolist(), model.inertia_) == ([[day]], 2)
+
+
+@pytest.mark.parametrize("shape", [(3,), (3, 1), (3, 1, 1)])
+@pytest.mark.parametrize("container", [np.array, list])
+def test_small_integers_do_not_wrap_around_in_a_function(shape, container):
+    pictures = container(np.array([10, 20, 40], np.uint8).reshape(shape))
+    assert KMeans(1, metric=lambda a, b: np.abs(a - b).sum()).fit(pictures).inertia_ == 30
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+@pytest.mark.parametrize("container", [list, pd.Series, pd.DataFrame])
+def test_a_missing_item_is_named(missing, container):
+    with pytest.raises(ValueError, match="missing value in row 2"):
+        KMeans(1, metric=edit_distance).fit(container(["cat", "cot", missing]))
+
+
+def test_an_error_in_the_function_shows_what_it_was_given():
+    with pytest.raises(TypeError, match=r"given array\(\['color'\].*items are its rows"):
+        KMeans(2, metric=edit_distance).fit(pd.DataFrame({"word": WORDS}))

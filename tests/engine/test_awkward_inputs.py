@@ -192,3 +192,19 @@ def test_memory_is_a_small_multiple_of_the_data(metric):
 def test_the_silhouette_needs_no_table_of_all_pairs():
     X = np.random.default_rng(0).random((12_000, 3))
     assert peak_bytes(lambda: silhouette_score(X, np.arange(12_000) % 64)) < 20 * X.nbytes
+
+
+@pytest.mark.parametrize("unit", [1e-19, 1e-20, 1e-23])
+def test_tiny_values_beside_a_placeholder(unit):
+    """The squares of these values are too small for the fast path's estimates."""
+    X = np.random.default_rng(0).normal(size=(9000, 1)) * unit
+    X[-1] = -1
+    model = KMeans(30, init=X[-30:]).fit(X)
+    nearest = ((X - model.cluster_centers_.T) ** 2).argmin(axis=1)
+    assert (model.labels_ == nearest).all()
+    assert (model.predict(X) == nearest).all()
+
+
+def test_records_with_named_fields():
+    X = np.genfromtxt(["x,y", "0,1", "2,5"], delimiter=",", names=True)
+    assert KMeans(1).fit(X).cluster_centers_.tolist() == [[1, 3]]

@@ -34,6 +34,8 @@ NUMERIC = [KMeans(1), KMeans(1, metric="manhattan"), MinMaxScaler(), StandardSca
         (pd.DataFrame({"a": [1], "day": pd.to_datetime(["2020-01-01"])}), "column 'day'"),
         (pd.DataFrame({"wait": pd.to_timedelta([1, 2], unit="s")}), "column 'wait'"),
         (pd.DataFrame({"a": [1, 2], "zip": pd.Categorical([2139, 10001])}), "'zip'.*categories"),
+        (pd.Series([2139, 10001], dtype="category", name="zip"), "'zip'.*categories"),
+        (pd.Series([np.zeros(2), np.ones(2)], name="xy"), "row 0, column 'xy'.*not a real number"),
     ],
 )
 def test_bad_data(estimator, data, message):
@@ -87,6 +89,12 @@ def test_bad_weights(weights, message):
 def test_hamming_names_a_missing_value(missing):
     with pytest.raises(ValueError, match="missing value in row 1, column 0"):
         KMeans(1, metric="hamming").fit([["y", "n"], [missing, "y"]])
+
+
+@pytest.mark.parametrize("ends", [(1, 0), (1, 1), (0, np.nan), (0, np.inf), 1])
+def test_a_bad_feature_range(ends):
+    with pytest.raises(ValueError, match=r"feature_range must be \(low, high\)"):
+        MinMaxScaler(ends).fit(X)
 
 
 def test_results_before_fit():

@@ -74,6 +74,12 @@ def test_a_students_update_for_categories_and_words():
     assert last.centers.tolist() == ["cat", "horse"]
 
 
+def test_a_students_update_may_return_lists_of_text_and_numbers():
+    pets = [["cat", 4], ["hen", 2]]
+    *_, last = KMeans(2, metric="hamming", init=pets).steps(pets, update=lambda *_: pets)
+    assert last.centers.tolist() == pets
+
+
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize(
     ("own", "message"),
@@ -82,6 +88,10 @@ def test_a_students_update_for_categories_and_words():
         ({"assign": lambda X, c: [0, 1]}, r"shape \(2,\).*each of the 3 points"),
         ({"assign": lambda X, c: [0, 1, 2.5]}, "from 0 to 1.*2.5"),
         ({"assign": lambda X, c: [0, -1, 1]}, "from 0 to 1.*-1"),
+        ({"assign": lambda X, c: X[:, 0] > 1}, "whole numbers.*False"),
+        ({"assign": lambda X, c: ([0, 0, 1], c)}, "assign returned parts of different shapes"),
+        ({"update": lambda X, labels, c: [c[0], np.nan]}, "update returned parts of different"),
+        ({"update": lambda X, labels, c: [c[0], [None]]}, "update returned centers that"),
         ({"update": lambda X, labels, c: c[0]}, r"shape \(1,\), but should return \(2, 1\)"),
         ({"update": update}, "NaN or infinity for center 1. That cluster has no points"),
     ],
