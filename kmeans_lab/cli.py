@@ -12,7 +12,7 @@ DEFAULT_FOLDER = "kmeans-course"
 def main(argv: list[str] | None = None) -> int:
     """Run one command and return its exit status."""
     argv = sys.argv[1:] if argv is None else argv
-    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
         argv = ["start", *argv]
     try:
         arguments = _parse(argv)
@@ -26,6 +26,10 @@ def main(argv: list[str] | None = None) -> int:
 
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="kmeans-lab", description="A course on k-means.")
+    if argv[0] == "--version":  # Looking it up would slow every other command.
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=version("kmeans-lab"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def add(name: str, summary: str) -> argparse.ArgumentParser:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import pytest
@@ -59,8 +60,14 @@ def test_a_folder_name_that_the_shell_split_is_refused():
 def test_a_students_commands_do_not_import_grading(tmp_path):
     script = """
 import sys
+from importlib.metadata import version
 from kmeans_lab.cli import main
 assert main(["copy"]) == main(["export", "site"]) == 0
 assert not {"kmeans_lab.grading", "otter"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+def test_version_is_the_packages_and_not_jupyterlabs():
+    command = [sys.executable, "-m", "kmeans_lab", "--version"]
+    assert subprocess.check_output(command, text=True).strip() == version("kmeans-lab")
