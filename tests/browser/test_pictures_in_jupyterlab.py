@@ -114,3 +114,10 @@ def test_plain_sliders_work_where_anywidget_cannot_load(lab, folder):
         expect(notebook.captions).to_contain_text("in 4 clusters")
         expect(image).not_to_have_attribute("src", before)
         expect(notebook.page.locator(STILL)).to_be_hidden()
+
+
+def test_a_long_readout_is_not_clipped(notebook_of):
+    with notebook_of(IMPORTS + "widgets.two_runs()", width=1100) as notebook:
+        notebook.run_all()
+        readout = notebook.page.locator(".widget-readout", has_text="1000")
+        assert readout.evaluate("e => e.scrollWidth <= e.clientWidth")
