@@ -54,20 +54,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
     homework = add("homework", "for lecturers: write, release and grade assignments")
     if argv[0] == "homework":
-        _add_homework_commands(homework)
+        from kmeans_lab.grading.commands import add_commands
+
+        add_commands(homework)
 
     if argv[0] == "start" and not {"-h", "--help"} & set(argv):
         return argparse.Namespace(run=_start, words=argv[1:])  # for JupyterLab's own parser
     return parser.parse_args(argv)
-
-
-def _add_homework_commands(parser: argparse.ArgumentParser) -> None:
-    try:
-        from kmeans_lab.grading.commands import add_commands
-    except ModuleNotFoundError as error:
-        advice = 'In the project\'s folder, run: pip install ".[grade]"'
-        raise ValueError(f"The homework commands need {error.name}. {advice}") from error
-    add_commands(parser)
 
 
 def _start(arguments: argparse.Namespace) -> None:

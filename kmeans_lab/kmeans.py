@@ -187,10 +187,12 @@ class KMeans(Estimator):
                 f"X has {len(data.X):,} items, and the limit with a function as the metric is "
                 f"{MAX_ITEMS:,}. Fit on a sample, then use predict for the rest."
             )
-        points = data.X.copy() if copy else data.X
+        points = data.X
         weights = positive = as_weights(sample_weight, len(points))
         if weights is not None and (copy or not weights.all()):
-            points, positive = points[weights > 0], weights[weights > 0]
+            points, positive = points[weights > 0], weights[weights > 0]  # These are copies.
+        elif copy:
+            points = points.copy()
         if n_clusters > len(points):
             raise ValueError(
                 f"n_clusters={n_clusters} is more than the {len(points)} row(s) of X"

@@ -1,7 +1,7 @@
 """Each distance, together with the center that minimizes it.
 
 The loop ends because neither half can raise the total cost. That holds only if the center suits
-the distance: the mean minimizes squared Euclidean distance, and no other.
+the distance: the mean minimizes squared Euclidean distance, but not, say, Manhattan distance.
 
 A cost function takes two arrays whose last axis is the features, and broadcasts the rest.
 A center function takes one cluster's points, their weights, and the center it has now.
@@ -122,17 +122,6 @@ class Metric:
         data = self.encode(X, centers)
         costs = self.costs(data.X, data.centers)
         return np.sqrt(costs) if self.squared else costs
-
-    def center(self, X: Any) -> Any:
-        """The center of all the rows of X.
-
-        >>> METRICS["manhattan"].center([0, 0, 9])
-        array([0.])
-        """
-        data = self.encode(X, None)
-        centers = data.X[:1].copy()
-        centers[0] = self.best_center(data.X, np.ones(len(data.X)), centers[0])
-        return data.decode(centers)[0]
 
 
 METRICS = {

@@ -122,7 +122,7 @@ def tile_distances(
 
     def measure(rows: slice, columns: slice) -> Array:
         own = lifted[rows.start - start : rows.stop - start]
-        left = np.hstack([-2 * own[:, :-2], own[:, :-3:-1]])
+        left = np.hstack([-2 * own[:, :-2], own[:, -1:], own[:, -2:-1]])  # (-2x, |x|², 1)
         tile = left @ lifted[columns.start - start : columns.stop - start].T
         np.abs(tile, out=tile)
         return np.sqrt(tile, out=tile) if metric.squared else tile

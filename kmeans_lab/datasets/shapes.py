@@ -5,11 +5,11 @@ you change the seed or pass `random_state=None`. `y` is the group that each poin
 """
 
 from collections.abc import Callable
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..validation import as_count
 from .dataset import Dataset
 
 Seed = int | np.random.Generator | None
@@ -21,7 +21,7 @@ def blobs(n_samples: int = 300, random_state: Seed = 0, *, n_blobs: int = 3) -> 
     >>> np.bincount(blobs(100, n_blobs=4).y)
     array([25, 25, 25, 25])
     """
-    _check_count("n_blobs", n_blobs)
+    as_count(n_blobs, "n_blobs")
     y = _groups(n_samples, [1] * n_blobs)
     centers = max(4.5, 1.2 * n_blobs) * _on_circle(2 * np.pi * y / n_blobs + 0.3)
     X = np.random.default_rng(random_state).normal(centers, 1)
@@ -100,7 +100,7 @@ def smiley(n_samples: int = 500, random_state: Seed = 0) -> Dataset:
 
 def uniform(n_samples: int = 300, random_state: Seed = 0) -> Dataset:
     """Return points spread evenly over a square. There are no groups, so `y` is None."""
-    _check_count("n_samples", n_samples)
+    as_count(n_samples, "n_samples")
     X = np.random.default_rng(random_state).uniform(0, 10, (n_samples, 2))
     return _plane(X, None, "Points spread evenly over a square, with no clusters at all.")
 
@@ -122,7 +122,7 @@ SHAPES: dict[str, Callable[..., Dataset]] = {
 
 def _groups(n_samples: int, shares: list[float]) -> np.ndarray:
     """Return `n_samples` group numbers in order, each group as common as its share."""
-    _check_count("n_samples", n_samples)
+    as_count(n_samples, "n_samples")
     ends = np.round(np.cumsum(shares) / sum(shares) * n_samples).astype(int)
     return np.repeat(np.arange(len(shares)), np.diff(ends, prepend=0))
 
@@ -139,8 +139,3 @@ def _on_circle(angles: ArrayLike) -> np.ndarray:
 
 def _plane(X: np.ndarray, y: np.ndarray | None, description: str) -> Dataset:
     return Dataset(X, y, ["x", "y"], description)
-
-
-def _check_count(name: str, value: object) -> None:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise ValueError(f"{name} must be a whole number, 1 or more, but it is {value!r}.")

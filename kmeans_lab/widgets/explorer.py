@@ -7,11 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..kmeans import ConvergenceWarning, KMeans
-from ..plots.clustering import clusters
 from ..plots.colors import ColorKeeper
 from .controls import choice, seed_slider, slider
 from .live import Live
-from .views import Points, axis_menus, count, number, scaler_menu, why_no_regions
+from .views import Points, axis_menus, count, number, scaler_menu
 
 
 class Explorer(Live):
@@ -55,18 +54,7 @@ class Explorer(Live):
         self.scaler = data.scaler
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             self.model = model = KMeans(k, metric=metric, random_state=seed).fit(data.X)
-        limitation = why_no_regions(data.X.shape[1])
-        clusters(
-            data.X,
-            model.labels_,
-            model.cluster_centers_,
-            ax=ax,
-            metric=metric,
-            regions=not limitation,
-            colors=self._keep_colors(model.labels_, k),
-            plane=data.plane(across, up),
-            equal=data.comparable(across, up),
-        )
+        limitation = data.draw(ax, model, self._keep_colors(model.labels_, k), across, up)
         points.mention_sample(ax)
         sizes = sorted(np.bincount(model.labels_, minlength=k), reverse=True)
         return (

@@ -8,8 +8,10 @@ import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..kmeans import KMeans
 from ..metrics import METRICS
-from ..plots.marks import MAX_POINTS, note_sample, sample_rows
+from ..plots.clustering import clusters
+from ..plots.marks import MAX_POINTS, Colors, note_sample, sample_rows
 from ..plots.plane import Plane, feature_names, feature_plane, principal_plane
 from ..scalers import SCALERS
 from ..validation import as_numbers
@@ -43,6 +45,22 @@ class Scaled:
         """Return whether the plot can have one scale on both axes and not be a sliver."""
         spans = [np.ptp(column) for column in self.plane(across, up)(self.X).T]
         return bool(max(spans) <= LONGEST_SHAPE * min(spans))
+
+    def draw(self, ax: Axes, model: KMeans, colors: Colors, across: int, up: int) -> str:
+        """Draw a model that was fitted to these points, and return what the picture cannot show."""
+        limitation = why_no_regions(self.X.shape[1])
+        clusters(
+            self.X,
+            model.labels_,
+            model.cluster_centers_,
+            ax=ax,
+            metric=model.metric,
+            regions=not limitation,
+            colors=colors,
+            plane=self.plane(across, up),
+            equal=self.comparable(across, up),
+        )
+        return limitation
 
     def suited_to(self, metric: str) -> Self:
         """Return these points, or say why the metric cannot measure them."""

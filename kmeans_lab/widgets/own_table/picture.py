@@ -9,7 +9,7 @@ from ...plots.clustering import clusters
 from ...plots.marks import note_sample, sample_rows
 from ...plots.plane import plane_for
 from ...scalers import SCALERS
-from ..views import MOST_DISCRETE_VALUES, Scaled, why_no_regions
+from ..views import MOST_DISCRETE_VALUES, Scaled
 from .columns import Column
 from .recipe import Result
 
@@ -19,24 +19,12 @@ MOST_CATEGORY_COLUMNS = 40
 
 def draw_numbers(ax: Axes, result: Result, colors: Sequence[int], across: int, up: int) -> str:
     """Draw the rows as k-means saw them, and return what the picture cannot show."""
-    recipe, model = result.recipe, result.model
+    recipe = result.recipe
     suffix = " (scaled)" * (recipe.scaler in SCALERS)
     data = Scaled(result.X.astype(float), [name + suffix for name in recipe.columns])
     if len(recipe.columns) <= 2:
         across, up = 0, 1
-    limitation = why_no_regions(len(recipe.columns))
-    clusters(
-        data.X,
-        model.labels_,
-        model.cluster_centers_,
-        ax=ax,
-        metric=recipe.metric,
-        regions=not limitation,
-        colors=colors,
-        plane=data.plane(across, up),
-        equal=data.comparable(across, up),
-    )
-    return limitation
+    return data.draw(ax, result.model, colors, across, up)
 
 
 def draw_categories(
