@@ -72,7 +72,7 @@ def main(arguments: "list[str]") -> None:
     elif command == "refresh":
         hand_over([str(ROOT / "tools" / "refresh.py"), *arguments[1:]])
     else:
-        hand_over(["-P", "-m", "kmeans_lab", *arguments])
+        hand_over(["-P", "-m", "kmeans_teacher", *arguments])
 
 
 def prepare(extra: str) -> None:

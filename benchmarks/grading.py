@@ -21,10 +21,10 @@ from typing import Any
 
 import nbformat
 
-from kmeans_lab.grading.authoring.master import Master, read_master
-from kmeans_lab.grading.authoring.new import MASTERS
 from kmeans_lab.homework import check
 from kmeans_lab.homework.tasks import NAMES
+from kmeans_teacher.grading.authoring.master import Master, read_master
+from kmeans_teacher.grading.authoring.new import MASTERS
 
 MISTAKES = [
     ("np.sqrt(np.sum(difference**2))", "np.sum(difference**2)"),

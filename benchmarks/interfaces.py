@@ -6,7 +6,6 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from timing import race
 
 from kmeans_lab import KMeans, datasets, edit_distance, plots
 from kmeans_lab.encoding import Array
+from kmeans_teacher.grading.authoring.new import MASTERS
 
 
 def show(name: str, *jobs: Callable[[], Any]) -> None:
@@ -43,7 +43,7 @@ def cluster_words(words: list[str]) -> None:
 
 def command(*arguments: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        line = [sys.executable, "-m", "kmeans_lab", *arguments]
+        line = [sys.executable, "-m", "kmeans_teacher", *arguments]
         subprocess.run(line, cwd=folder, check=True, capture_output=True)
 
 
@@ -66,7 +66,7 @@ def main() -> None:
         show(f"fit on {n} words", partial(cluster_words, words[:n]))
     for name in ("penguins", "iris", "wine", "digits", "speeches", "photo"):
         show(f"datasets.{name}", getattr(datasets, name))
-    master = str(Path(datasets.__file__).parents[1] / "homework/masters/hw1_build_kmeans.ipynb")
+    master = str(MASTERS / "hw1_build_kmeans.ipynb")
     for arguments in [
         ("link", "https://github.com/OWNER/NAME"),
         ("copy", "out"),

@@ -16,7 +16,7 @@ import urllib3
 from lab_driver import Notebook, chromium
 from playwright.sync_api import Browser
 
-from kmeans_lab.course import files
+from kmeans_teacher.course import files
 
 ROUNDS = 5
 STAGES = "The server answers", "The first lesson shows its picture", "Its widget is live"
@@ -28,7 +28,14 @@ def start(browser: Browser, home: Path) -> list[float]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     url, token = f"http://127.0.0.1:{port}", os.urandom(16).hex()
-    command = [sys.executable, "-m", "kmeans_lab", "start", str(home / "course"), f"--port={port}"]
+    command = [
+        sys.executable,
+        "-m",
+        "kmeans_teacher",
+        "start",
+        str(home / "course"),
+        f"--port={port}",
+    ]
     command += ["--no-browser", "--expose-app-in-browser"]
     unused_before = dict.fromkeys(["JUPYTER_CONFIG_DIR", "MPLCONFIGDIR"], str(home))
     environment = os.environ | unused_before | {"JUPYTER_TOKEN": token}

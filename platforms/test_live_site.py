@@ -9,7 +9,7 @@ import pytest
 from lite_driver import open_and_run, serve
 from playwright.sync_api import expect
 
-from kmeans_lab.cli import main
+from kmeans_teacher.cli import main
 
 FIT = """
 import sys

@@ -12,8 +12,8 @@ from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
-from kmeans_lab.course import copies, files, lite
-from kmeans_lab.course.links import Repository
+from kmeans_teacher.course import copies, files, lite
+from kmeans_teacher.course.links import Repository
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = files.notebooks()
@@ -50,7 +50,7 @@ def colab(cache, tmp_path_factory):
     python, folder = cache / "colab" / "bin" / "python", tmp_path_factory.mktemp("colab")
     subprocess.run([python, "-m", "pip", "uninstall", "-qy", "kmeans-lab", "python-calamine"])
     before, clone = packages(python), folder / "course"
-    for name in "kmeans_lab", "notebooks", "tools":
+    for name in "kmeans_lab", "kmeans_teacher", "notebooks", "tools":
         shutil.copytree(ROOT / name, clone / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "pyproject.toml", "README.md", "LICENSE":
         shutil.copy(ROOT / name, clone)

@@ -15,10 +15,6 @@ MAY_IMPORT = {
     "exam": set(),
     "widgets": {"algorithm", "datasets", "plots", "exam"},
     "homework": {"algorithm", "datasets"},
-    "grading": {"algorithm", "datasets", "homework", "course", "exam"},
-    "course": set(),
-    "cli": {"algorithm", "course", "grading"},
-    "__main__": {"cli"},
 }
 
 
@@ -45,6 +41,10 @@ def test_each_layer_imports_only_those_below_it():
     inner = [(module, name) for module, name in imports() if name.startswith("kmeans_lab.")]
     assert ("kmeans_lab.engine.problem", "kmeans_lab.lloyd.lloyd") in inner
     assert [(m, n) for m, n in inner if layer(n) not in {layer(m), *MAY_IMPORT[layer(m)]}] == []
+
+
+def test_what_a_student_imports_never_imports_what_a_lecturer_runs():
+    assert [(m, n) for m, n in imports() if n.startswith("kmeans_teacher")] == []
 
 
 def test_checking_input_calls_nothing_else_in_the_package():

@@ -45,8 +45,9 @@ def serve_first_page(course: Path) -> bytes:
 def main(folder: Path) -> None:
     package = Path(kmeans_lab.__file__).parent
     assert not package.is_relative_to(CHECKOUT), f"{package} is the checkout's own package"
-    absent = files_in(CHECKOUT / "kmeans_lab") - files_in(package)
-    assert not absent, f"not installed: {absent}"
+    for each in "kmeans_lab", "kmeans_teacher":
+        absent = files_in(CHECKOUT / each) - files_in(package.with_name(each))
+        assert not absent, f"not installed: {absent}"
 
     course, source = folder / "course", CHECKOUT / "notebooks"
     assert b"JupyterLab" in serve_first_page(course)

@@ -9,10 +9,10 @@ from cases import RECIPES
 from cases.recipe import build, to_text
 from refresh import LESSONS, refresh
 
-from kmeans_lab.course.files import write_file
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.authoring.new import MASTERS
 from kmeans_lab.homework.tasks import DATA
+from kmeans_teacher.course.files import write_file
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.new import MASTERS
 
 
 def main() -> None:

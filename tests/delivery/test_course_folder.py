@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_lab.cli import main
-from kmeans_lab.course import files
+from kmeans_teacher.cli import main
+from kmeans_teacher.course import files
 
 
 @pytest.fixture

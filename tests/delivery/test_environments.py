@@ -4,7 +4,7 @@ import pytest
 import yaml
 from packaging.specifiers import SpecifierSet
 
-from kmeans_lab.course.files import FIRST_LESSON
+from kmeans_teacher.course.files import FIRST_LESSON
 
 CONDA_NAMES = {"matplotlib-base": "matplotlib", "nbconvert-core": "nbconvert"}
 

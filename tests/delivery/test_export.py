@@ -11,10 +11,10 @@ from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from kmeans_lab.cli import main
-from kmeans_lab.course import files
-from kmeans_lab.course.export import website
-from kmeans_lab.grading.authoring.new import MASTERS
+from kmeans_teacher.cli import main
+from kmeans_teacher.course import files
+from kmeans_teacher.course.export import website
+from kmeans_teacher.grading.authoring.new import MASTERS
 
 DOT = "iVBORw0KGgo="
 

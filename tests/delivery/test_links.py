@@ -2,8 +2,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from kmeans_lab.cli import main
-from kmeans_lab.course.links import binder_link, hub_link, parse_repository
+from kmeans_teacher.cli import main
+from kmeans_teacher.course.links import binder_link, hub_link, parse_repository
 
 OPEN = "?urlpath=lab%2Ftree%2Fnotebooks%2F00_start_here.ipynb"
 

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 import urllib3
 
-from kmeans_lab.course.files import FIRST_LESSON
-from kmeans_lab.course.lab import read_options
+from kmeans_teacher.course.files import FIRST_LESSON
+from kmeans_teacher.course.lab import read_options
 
 
 def get(url):
@@ -15,7 +15,7 @@ def get(url):
 
 
 def test_the_command_serves_the_first_lesson_on_loopback_behind_a_token(tmp_path):
-    command = [sys.executable, "-m", "kmeans_lab", "--no-browser"]
+    command = [sys.executable, "-m", "kmeans_teacher", "--no-browser"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
         try:
             words = (word for line in server.stderr for word in line.split())
@@ -75,13 +75,13 @@ def test_a_students_commands_do_not_import_grading(tmp_path):
     script = """
 import sys
 from importlib.metadata import version
-from kmeans_lab.cli import main
+from kmeans_teacher.cli import main
 assert main(["copy"]) == main(["export", "site"]) == 0
-assert not {"kmeans_lab.grading", "otter"} & set(sys.modules)
+assert not {"kmeans_teacher.grading", "otter"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
 
 
 def test_version_is_the_packages_and_not_jupyterlabs():
-    command = [sys.executable, "-m", "kmeans_lab", "--version"]
+    command = [sys.executable, "-m", "kmeans_teacher", "--version"]
     assert subprocess.check_output(command, text=True).strip() == version("kmeans-lab")

@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from kmeans_lab import exam
-from kmeans_lab.cli import main
+from kmeans_teacher.cli import main
 
 VERSIONS, SEED = 7, "<seed> & é"
 BANKS = [exam.variants(kind, VERSIONS, SEED) for kind in exam.KINDS]

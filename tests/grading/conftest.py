@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_lab.cli import main
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.limits import Limits
-from kmeans_lab.grading.notebooks import Cell
-from kmeans_lab.grading.running.sandbox import make_sandbox
-from kmeans_lab.grading.running.scoring import score_notebook
+from kmeans_teacher.cli import main
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.limits import Limits
+from kmeans_teacher.grading.notebooks import Cell
+from kmeans_teacher.grading.running.sandbox import make_sandbox
+from kmeans_teacher.grading.running.scoring import score_notebook
 
 # A master of three questions: two with tests, and one written.
 SMALL = [

@@ -6,10 +6,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.authoring.new import MASTERS
-from kmeans_lab.grading.notebooks import read_cells
-from kmeans_lab.grading.running.scoring import score_notebook, ticked
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.new import MASTERS
+from kmeans_teacher.grading.notebooks import read_cells
+from kmeans_teacher.grading.running.scoring import score_notebook, ticked
 
 ROOT = "return np.sqrt(np.sum(difference**2))"
 MOVE = "centers = update(X, labels, centers)"

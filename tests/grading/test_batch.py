@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from kmeans_lab.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.master import read_master
 
 
 def test_a_class_gets_grades_feedback_and_a_summary(course, answered, small):
@@ -152,7 +152,7 @@ def test_an_interrupted_run_carries_on_where_it_stopped(course, answered, tmp_pa
     waits = f"import os, time\nwhile os.path.exists({str(hold)!r}): time.sleep(0.05)"
     course.hand_in("a.ipynb", answered(first=waits))
     course.hand_in("b.ipynb", answered())  # It finishes first only if they run side by side.
-    command = [sys.executable, "-m", "kmeans_lab", "homework", "grade", course.master]
+    command = [sys.executable, "-m", "kmeans_teacher", "homework", "grade", course.master]
     command += [course.source, "--out", course.out, "--no-isolation", "--jobs", "2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
         assert run.stdout.readline().startswith("[1/2] b:")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_lab.cli import main
-from kmeans_lab.grading.authoring.leaks import find_leaks
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.authoring.new import MASTERS
-from kmeans_lab.grading.notebooks import Cell
-from kmeans_lab.grading.running.scoring import score_notebook
+from kmeans_teacher.cli import main
+from kmeans_teacher.grading.authoring.leaks import find_leaks
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.new import MASTERS
+from kmeans_teacher.grading.notebooks import Cell
+from kmeans_teacher.grading.running.scoring import score_notebook
 
 NAMES = ["hw1_build_kmeans", "hw2_metrics_and_scalers", "hw3_investigation"]
 STUDENT_VERSIONS = Path(__file__).parents[2] / "notebooks" / "homework"

@@ -7,11 +7,11 @@ import socket
 import psutil
 import pytest
 
-from kmeans_lab.grading.authoring.new import MASTERS
-from kmeans_lab.grading.limits import Limits
-from kmeans_lab.grading.running import sandbox as sandbox_module
-from kmeans_lab.grading.running.process import Process, with_font_list
-from kmeans_lab.grading.running.sandbox import make_sandbox
+from kmeans_teacher.grading.authoring.new import MASTERS
+from kmeans_teacher.grading.limits import Limits
+from kmeans_teacher.grading.running import sandbox as sandbox_module
+from kmeans_teacher.grading.running.process import Process, with_font_list
+from kmeans_teacher.grading.running.sandbox import make_sandbox
 
 
 @pytest.fixture

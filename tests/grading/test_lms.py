@@ -6,8 +6,8 @@ import zipfile
 import nbformat
 import pytest
 
-from kmeans_lab.grading.handins.roster import Student
-from kmeans_lab.grading.marks.lms import GradeSheet
+from kmeans_teacher.grading.handins.roster import Student
+from kmeans_teacher.grading.marks.lms import GradeSheet
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (71),Small (72),Current Score

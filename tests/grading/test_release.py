@@ -12,10 +12,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from kmeans_lab.cli import main
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.authoring.release import release
-from kmeans_lab.grading.running.sandbox import PYTHON
+from kmeans_teacher.cli import main
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.release import release
+from kmeans_teacher.grading.running.sandbox import PYTHON
 
 CONFIG = '""" # BEGIN TEST CONFIG\nhiden: true\n""" # END TEST CONFIG'
 SOLUTION = "sum(one != other for one, other in zip(a, b))"

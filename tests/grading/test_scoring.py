@@ -6,11 +6,11 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.limits import Limits, Ungradable
-from kmeans_lab.grading.notebooks import Cell
-from kmeans_lab.grading.running.sandbox import make_sandbox
-from kmeans_lab.grading.running.scoring import score_notebook
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.limits import Limits, Ungradable
+from kmeans_teacher.grading.notebooks import Cell
+from kmeans_teacher.grading.running.sandbox import make_sandbox
+from kmeans_teacher.grading.running.scoring import score_notebook
 
 HAMMING, BEST_K = "def hamming(a, b):\n    return (a != b).sum()", "best_k = 97531"
 FORKS = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows cannot fork")

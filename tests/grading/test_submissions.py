@@ -6,14 +6,14 @@ import zipfile
 
 import pytest
 
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.authoring.new import MASTERS
-from kmeans_lab.grading.handins import files as files_module
-from kmeans_lab.grading.handins.owners import find_submissions
-from kmeans_lab.grading.handins.results import grade_student
-from kmeans_lab.grading.handins.roster import Roster
-from kmeans_lab.grading.handins.written import BLANK, ELSEWHERE, NOT_FOUND, written_answers
-from kmeans_lab.grading.notebooks import Cell
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.new import MASTERS
+from kmeans_teacher.grading.handins import files as files_module
+from kmeans_teacher.grading.handins.owners import find_submissions
+from kmeans_teacher.grading.handins.results import grade_student
+from kmeans_teacher.grading.handins.roster import Roster
+from kmeans_teacher.grading.handins.written import BLANK, ELSEWHERE, NOT_FOUND, written_answers
+from kmeans_teacher.grading.notebooks import Cell
 
 
 def zipped(files):

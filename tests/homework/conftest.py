@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from kmeans_lab import KMeans, StandardScaler
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.authoring.new import MASTERS
-from kmeans_lab.grading.notebooks import read_cells
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.new import MASTERS
+from kmeans_teacher.grading.notebooks import read_cells
 
 
 @pytest.fixture(scope="session")

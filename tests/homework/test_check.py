@@ -202,4 +202,4 @@ def test_students_need_nothing_but_numpy():
     code = "import sys, kmeans_lab.homework; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "numpy" in loaded.split()
-    assert not {"otter", "pandas", "matplotlib", "kmeans_lab.grading"} & set(loaded.split())
+    assert not {"otter", "pandas", "matplotlib", "kmeans_teacher"} & set(loaded.split())

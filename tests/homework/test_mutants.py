@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_lab.grading.limits import Limits
-from kmeans_lab.grading.notebooks import Cell
-from kmeans_lab.grading.running.sandbox import make_sandbox
-from kmeans_lab.grading.running.scoring import score_notebook
 from kmeans_lab.homework import require
 from kmeans_lab.homework.tasks import NAMES, StoredCase
+from kmeans_teacher.grading.limits import Limits
+from kmeans_teacher.grading.notebooks import Cell
+from kmeans_teacher.grading.running.sandbox import make_sandbox
+from kmeans_teacher.grading.running.scoring import score_notebook
 
 mutants = runpy.run_path(Path(__file__).with_name("mutants.py"))["mutants"]
 LINES = Path(__file__).with_name("equivalent_mutants.txt").read_text("utf-8").splitlines()

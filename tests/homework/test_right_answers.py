@@ -11,10 +11,10 @@ import pytest
 from scipy.spatial import distance as scipy_distance
 
 from kmeans_lab import KMeans, StandardScaler
-from kmeans_lab.grading.authoring.master import read_master
-from kmeans_lab.grading.authoring.new import MASTERS
 from kmeans_lab.homework import require
 from kmeans_lab.homework.tasks import NAMES
+from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.new import MASTERS
 
 
 def squared(X, centers):

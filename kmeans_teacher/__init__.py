@@ -1,0 +1,1 @@
+"""What a lecturer runs: the kmeans-lab command, the course's site, homework and exams."""

@@ -1,0 +1,83 @@
+"""Find what would give students a solution or a hidden test."""
+
+import base64
+import re
+from collections.abc import Iterator
+
+from kmeans_teacher.grading.authoring.master import Master
+from kmeans_teacher.grading.notebooks import Cell
+
+BOUNDARY = re.compile(r"#\s+(BEGIN|END)\s+(QUESTION|PROMPT|SOLUTION|TESTS)", re.IGNORECASE)
+# Otter's markers, and the ways they get mistyped. Otter leaves a mistyped one where it is.
+MARKER = re.compile(
+    r"#[ \t]*(?:(?i:(?:BEGIN|END)[ _-]*(?:SOL\w*|TESTS?\b|HIDDEN|QUESTION))|SOL[UT]\w*|HIDDEN\b)"
+    r"|\S[ \t]*#[ \t]*(?i:solution)[ \t]*$|^[ \t]*#[ \t]*(?i:hidden(?: tests?)?)[ \t]*$"
+    r"|^def test_\w*\(",
+    re.MULTILINE,
+)
+STRIPPED = re.compile(r"# BEGIN SOLUTION|# ?SOLUTION")
+TELLING_LENGTH = 30  # Shorter lines, such as `return labels`, are the same in anyone's code.
+
+
+def find_leaks(master: Master) -> list[str]:
+    """Return a sentence for each leak into the students' notebook or its data files."""
+    assignment = master.assignment
+    released = {f"cell {n}": cell.source for n, cell in enumerate(assignment.cells, start=1)}
+    leaks = [
+        f"{place} of the students' version still holds `{_line_at(text, found.start())}`"
+        for place, text in released.items()
+        if (found := MARKER.search(text))
+    ]
+    for name, content in assignment.files.items():
+        released[name] = base64.b64decode(content).decode(errors="replace")
+        if STRIPPED.search(released[name]):
+            leaks.append(f"{name} holds solutions")
+    squeezed = {place: _squeeze(text) for place, text in released.items()}
+
+    for block, cell in _blocks(master.cells):
+        if block == "SOLUTION" and cell.kind != "markdown" and not STRIPPED.search(cell.source):
+            first_line = _first_line(cell.source)
+            leaks.append(f"the solution `{first_line}` has no `# BEGIN SOLUTION` or `# SOLUTION`")
+        for what, secret in _secrets(block, cell):
+            leaks += [
+                f"{place} of the students' version repeats {what}: `{_first_line(secret)}`"
+                for place, text in squeezed.items()
+                if len(_squeeze(secret)) >= TELLING_LENGTH and _squeeze(secret) in text
+            ]
+    return list(dict.fromkeys(leaks))
+
+
+def _blocks(cells: list[Cell]) -> Iterator[tuple[str, Cell]]:
+    """Yield each cell with the name of the block that it lies in."""
+    block = ""
+    for cell in cells:
+        if cell.kind == "raw" and (boundary := BOUNDARY.match(cell.source)):
+            block = boundary[2].upper() if boundary[1].upper() == "BEGIN" else ""
+        else:
+            yield block, cell
+
+
+def _secrets(block: str, cell: Cell) -> Iterator[tuple[str, str]]:
+    """Yield the passages of a master's cell that students must not see anywhere."""
+    if block == "SOLUTION" and cell.kind == "markdown":
+        yield from (("a model answer", paragraph) for paragraph in cell.source.split("\n\n"))
+    elif block == "SOLUTION":
+        passages = re.findall(r"# BEGIN SOLUTION[^\n]*\n(.*?)# END SOLUTION", cell.source, re.S)
+        passages += re.findall(r"^(.*?)# ?SOLUTION", cell.source, re.MULTILINE)
+        yield from (("a solution", passage) for passage in passages)
+    elif block == "TESTS" and re.search(r"\A\s*#.*hidden|^hidden: *true", cell.source, re.I | re.M):
+        assertions = re.findall(r"^\s*assert .*", cell.source, re.MULTILINE)
+        yield from (("a hidden test", assertion) for assertion in assertions)
+
+
+def _squeeze(text: str) -> str:
+    """Return the text without spacing or comment signs: a solution commented out is a leak too."""
+    return re.sub(r"[\s#>]+", "", text)
+
+
+def _first_line(text: str) -> str:
+    return text.strip().partition("\n")[0]
+
+
+def _line_at(text: str, position: int) -> str:
+    return text.split("\n")[text.count("\n", 0, position)].strip()

@@ -1,0 +1,105 @@
+"""The `kmeans-lab homework` commands. Each imports what it needs only when it runs."""
+
+import argparse
+import importlib.util
+from pathlib import Path
+
+from kmeans_teacher.grading.limits import Limits
+
+
+def add_commands(parser: argparse.ArgumentParser) -> None:
+    """Add new, release, grade and quiz to the parser of `kmeans-lab homework`."""
+    commands = parser.add_subparsers(required=True, metavar="{new,release,grade,quiz}")
+
+    new = commands.add_parser("new", help="copy the masters, with solutions, to DIR/masters")
+    new.add_argument("folder", type=Path, metavar="DIR")
+    new.set_defaults(run=_new)
+
+    release = commands.add_parser("release", help="write the student notebook and Gradescope zip")
+    grade = commands.add_parser("grade", help="grade a folder, or a download from an LMS")
+    for command, run in (release, _release), (grade, _grade):
+        command.add_argument("master", type=Path, metavar="MASTER", help="the master notebook")
+        command.add_argument(
+            "--out", type=Path, required=True, metavar="DIR", help="the folder to write to"
+        )
+        command.set_defaults(run=run)
+
+    option = grade.add_argument
+    option("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, zip or notebook")
+    option("--sheet", type=Path, metavar="CSV", help="a Canvas or Moodle grade sheet to fill in")
+    option("--column", metavar="NAME", help="the column of that sheet that takes the scores")
+    option("--jobs", type=_positive, metavar="N", help="submissions at once (default: one a core)")
+    option(
+        "--timeout",
+        type=_positive,
+        default=Limits.seconds,
+        metavar="SECONDS",
+        help="computing time for one statement or call (default: %(default)s)",
+    )
+    option(
+        "--memory",
+        type=_positive,
+        default=Limits.megabytes,
+        metavar="MB",
+        help="memory for one submission (default: %(default)s)",
+    )
+    option(
+        "--no-isolation",
+        action="store_true",
+        help="run without bubblewrap: students' code can then reach your files and the network",
+    )
+
+    quiz = commands.add_parser("quiz", help="write an exam with other numbers for each student")
+    option = quiz.add_argument
+    option("--versions", type=_positive, required=True, metavar="N", help="how many papers")
+    option("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    option("--seed", metavar="S", help="any text (default: a secret one, kept in DIR/seed.txt)")
+    quiz.set_defaults(run=_quiz)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _need_otter() -> None:
+    if importlib.util.find_spec("otter") is None:
+        raise ValueError(
+            "This command needs the `grade` extra. In the project's folder, run: "
+            'python -m pip install ".[grade]"'
+        )
+
+
+def _new(args: argparse.Namespace) -> None:
+    from kmeans_teacher.grading.authoring.new import copy_masters
+
+    copy_masters(args.folder)
+
+
+def _release(args: argparse.Namespace) -> None:
+    _need_otter()
+    from kmeans_teacher.grading.authoring.release import release
+
+    release(args.master, args.out)
+
+
+def _grade(args: argparse.Namespace) -> None:
+    _need_otter()
+    from kmeans_teacher.grading.batch import grade_class
+
+    grade_class(
+        args.master,
+        args.submissions,
+        args.out,
+        limits=Limits(args.timeout, args.memory, isolated=not args.no_isolation),
+        jobs=args.jobs,
+        sheet=args.sheet,
+        column=args.column,
+    )
+
+
+def _quiz(args: argparse.Namespace) -> None:
+    from kmeans_teacher.quiz.folder import write_quiz
+
+    write_quiz(args.versions, args.out, args.seed)

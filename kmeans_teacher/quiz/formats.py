@@ -1,0 +1,58 @@
+"""An exam as pages to print, and as question banks for Moodle and Canvas."""
+
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha256
+
+from kmeans_lab.exam.problem import Number, Point, Problem, Scene, written
+from kmeans_teacher.course.files import zipped
+from kmeans_teacher.templating import templates_beside
+
+TEMPLATES = templates_beside(__file__)
+
+
+def render(banks: Mapping[str, Sequence[Problem]]) -> dict[str, bytes]:
+    """Return the files for these variants of each kind. The same variants give the same bytes."""
+    papers = list(zip(*banks.values(), strict=True))
+    # The code tells exams apart. It comes from the first paper, so it says nothing of the seed.
+    code = sha256(repr([problem.question for problem in papers[0]]).encode()).hexdigest()[:6]
+    quiz, marks = f"kmeans_{code}", sum(len(problem.answers) for problem in papers[0])
+    names = {"banks": banks, "papers": papers, "code": code, "quiz": quiz, "marks": marks}
+
+    def fill(template: str) -> bytes:
+        return TEMPLATES.get_template(template).render(names).encode()
+
+    package = {
+        "imsmanifest.xml": fill("canvas_manifest.xml"),
+        f"{quiz}/{quiz}.xml": fill("canvas_questions.xml"),
+        f"{quiz}/assessment_meta.xml": fill("canvas_settings.xml"),
+    }
+    files = {name: fill(name) for name in ("papers.html", "solutions.html", "moodle.xml")}
+    return files | {"canvas.zip": zipped(package)}
+
+
+def spellings(answer: Number) -> list[str]:
+    """Return the usual ways to type an answer, because Canvas compares a blank as text.
+
+    >>> from fractions import Fraction
+    >>> spellings(Fraction(1, 4))
+    ['0.25', '0.250', '.25', '.250', '0,25', '0,250', ',25', ',250', '1/4']
+    """
+    decimals = [f"{float(answer):.{n}f}" for n in range(4) if answer * 10**n % 1 == 0]
+    decimals += [text[1:] for text in decimals if text.startswith("0.")]
+    commas = [text.replace(".", ",") for text in decimals]
+    return list(dict.fromkeys([*decimals, *commas, str(answer)]))
+
+
+def placer(scene: Scene) -> Callable[[Point, int], tuple[float, float]]:
+    """Return the function that finds a point in the picture. On a line, it goes in a given row."""
+    low, high = scene.corners
+
+    def place(point: Point, row: int) -> tuple[float, float]:
+        shares = [float(v - a) / float(b - a) for v, a, b in zip(point, low, high, strict=True)]
+        across, up = shares if len(shares) == 2 else (shares[0], row / 4)
+        return round(150 * across, 1), round(-150 * up, 1)
+
+    return place
+
+
+TEMPLATES.filters |= {"written": written, "spellings": spellings, "placer": placer}
