@@ -11,10 +11,11 @@ PACKAGE = Path(kmeans_lab.__file__).parent
 MAY_IMPORT = {
     "algorithm": set(),
     "datasets": {"algorithm"},
+    "tracing": set(),
     "plots": {"algorithm"},
     "exam": set(),
-    "widgets": {"algorithm", "datasets", "plots", "exam"},
-    "homework": {"algorithm", "datasets"},
+    "widgets": {"algorithm", "datasets", "plots", "exam", "tracing"},
+    "homework": {"algorithm", "datasets", "tracing"},
 }
 
 

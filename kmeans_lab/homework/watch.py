@@ -3,11 +3,7 @@
 import contextlib
 import dis
 import io
-import linecache
 import re
-import sys
-import time
-import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -16,22 +12,23 @@ from typing import Any
 
 import numpy as np
 
-# The algorithm. Loading data, checking input and drawing are no part of any task.
-_ALGORITHM = re.compile(r"kmeans_lab\.(?!datasets|encoding|grading|homework|plots|widgets)")
-_INSTALLED = re.compile(r"(site|dist)-packages|[/\\]lib[/\\]python|\\Lib\\|<frozen ")
+from kmeans_lab.tracing import Endless, Tracer, is_own, module_of, own_line, tracing
+
+__all__ = ["Answer", "Call", "Endless", "borrowing", "is_stub", "name_of", "tracing"]
+
+_LIBRARY = re.compile(r"(kmeans_lab|sklearn|scipy)\.")
+# These parts only check input, or pass a call on to the part that does the work.
+_PLUMBING = re.compile(
+    r"kmeans_lab\.(encoding|tracing)|scipy\.(io|sparse|_)"
+    r"|sklearn\.(base|exceptions|externals|utils|_)"
+)
+# Importing, loading data, drawing and checking are no part of any task, whatever they call.
+_NO_TASK = re.compile(
+    r"kmeans_lab\.(datasets|exam|homework|plots|widgets)|(kmeans_teacher|sklearn\.datasets"
+    r"|importlib|matplotlib|seaborn)\b"
+)
 _DOES_NOTHING = re.compile(r"RESUME|NOP|LOAD_CONST|LOAD_COMMON_CONSTANT|RETURN_VALUE|RETURN_CONST")
-_SELF_JUMP = bytes(
-    [dis.opmap["JUMP_BACKWARD"], 1]
-)  # `while True: pass` starts no new line in 3.11.
 MAX_PRINTED = 300
-
-
-class Endless(BaseException):
-    """Too many lines have run. Not an Exception, so that the student's `except` lets it by."""
-
-
-class OutOfTime(BaseException):
-    """Too much time has passed, which a faster machine might change."""
 
 
 @dataclass
@@ -44,12 +41,12 @@ class Call:
     message: str = ""
     line: str = ""  # The student's own line that raised it.
     printed: str = ""
-    borrowed: str = ""  # What it called of the package's algorithm.
+    borrowed: str = ""  # The library's function that it handed its work to.
     helpers: dict[str, list[str]] = field(default_factory=dict)  # Own functions, with parameters.
 
     @property
     def was_stopped(self) -> bool:
-        return self.error in (Endless.__name__, OutOfTime.__name__)
+        return self.error == Endless.__name__
 
 
 class Answer:
@@ -78,16 +75,25 @@ class Answer:
             with (
                 self._returning_arrays(array_from),
                 contextlib.redirect_stdout(printed),
-                tracing(_Tracer(call, self.names, max_lines, seconds).on_call),
+                Tracer(max_lines, seconds, partial(self._note, call)),
             ):
                 call.result = self.function(*arguments, **keywords)
             if call.result is ... or (call.result is None and is_stub(self.function)):
                 raise NotImplementedError
-        except (Exception, SystemExit, Endless, OutOfTime) as error:
-            call.result, call.line = None, _own_line(error)
-            call.error, call.message = name_of(error), str(error)[:300]
+        except (Exception, SystemExit, Endless) as error:
+            call.result, call.error, call.message = None, name_of(error), str(error)[:300]
+            if at := own_line(error):
+                call.line = f"in {at.name}: {(at.line or f'line {at.lineno}')[:200]}"
         call.printed = printed.getvalue()
         return call
+
+    def _note(self, call: Call, frame: FrameType) -> None:
+        """Note a call of a library, or of another of the student's functions."""
+        code = frame.f_code
+        if not is_own(frame):
+            call.borrowed = call.borrowed or borrowing(frame)
+        elif getattr(self.names.get(code.co_name), "__code__", None) is code:
+            call.helpers.setdefault(code.co_name, [*code.co_varnames[: code.co_argcount]])
 
     @contextlib.contextmanager
     def _returning_arrays(self, name: str) -> Iterator[None]:
@@ -109,80 +115,25 @@ class _FirstWords(io.StringIO):
         return len(text)
 
 
-class _Tracer:
-    """Counts the student's own lines, and notes the functions that they call."""
-
-    def __init__(
-        self, call: Call, names: dict[str, Any], max_lines: int | None, seconds: float | None
-    ) -> None:
-        self.call, self.names, self.lines = call, names, 0
-        self.max_lines, self.seconds, self.deadline = max_lines or np.inf, seconds or np.inf, np.inf
-
-    def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if not _is_own(frame):
-            self.call.borrowed = self.call.borrowed or borrowing(frame)
-            return None
-        code = frame.f_code
-        frame.f_trace_opcodes = _SELF_JUMP in code.co_code
-        if getattr(self.names.get(code.co_name), "__code__", None) is code:
-            self.call.helpers.setdefault(code.co_name, [*code.co_varnames[: code.co_argcount]])
-        return self.on_line
-
-    def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.lines += 1
-        if (
-            self.lines % 100 == 0
-        ):  # The clock starts late, so a slow import is not taken for a loop.
-            now = time.process_time()
-            self.deadline = min(self.deadline, now + self.seconds)
-            if self.lines > self.max_lines:
-                raise Endless
-            if now > self.deadline:
-                raise OutOfTime
-        return self.on_line
-
-
-@contextlib.contextmanager
-def tracing(on_call: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
-    """Have Python report each call in the block, then hand back to any debugger."""
-    debugger = sys.gettrace()
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(debugger)
-
-
 def borrowing(frame: FrameType) -> str:
-    """Return the function's name if this is the algorithm, and no plot or widget called it."""
-    if not _ALGORITHM.match(module := _module(frame)) or frame.f_code.co_name == "<module>":
+    """Return the function's name if the student's code has handed its work to a library here.
+
+    That is this package's algorithm, scikit-learn or SciPy.
+    """
+    if not _does_the_work(module := module_of(frame)) or frame.f_code.co_name == "__getattr__":
         return ""
-    caller = _module(frame.f_back) if frame.f_back else ""
-    is_ours = caller.startswith("kmeans_lab.") and caller != __name__
-    return "" if is_ours else f"{module}.{frame.f_code.co_qualname}"
-
-
-def _module(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__"))
-
-
-def _is_own(frame: FrameType) -> bool:
-    return not (_is_installed(frame.f_code.co_filename) or _module(frame).startswith("kmeans_lab"))
+    caller = frame.f_back
+    while caller and not is_own(caller) and (between := module_of(caller)) != __name__:
+        if _does_the_work(between) or _NO_TASK.match(between):
+            return ""
+        caller = caller.f_back
+    public = [part for part in module.split(".") if not part.startswith("_")]
+    return ".".join([*public, frame.f_code.co_qualname.removesuffix(".__init__")])
 
 
 @cache
-def _is_installed(file: str) -> bool:
-    return bool(_INSTALLED.search(file))
-
-
-def _own_line(error: BaseException) -> str:
-    """Return the last of the student's lines on the way to the error."""
-    own = [place for place in traceback.walk_tb(error.__traceback__) if _is_own(place[0])]
-    if not own:
-        return ""
-    frame, number = own[-1]
-    source = linecache.getline(frame.f_code.co_filename, number or 0, frame.f_globals).strip()
-    return f"in {frame.f_code.co_qualname.partition('.<')[0]}: {source[:200] or f'line {number}'}"
+def _does_the_work(module: str) -> bool:
+    return bool(_LIBRARY.match(module)) and not (_PLUMBING.match(module) or _NO_TASK.match(module))
 
 
 def name_of(error: BaseException) -> str:

@@ -16,7 +16,7 @@ SLACK = 1 + 1e-6  # For rounding, even in float32.
 
 
 @dataclass(frozen=True)
-class Fault:
+class Misstep:
     """What a step got wrong."""
 
     wrong: np.ndarray  # The numbers of the points, or of the centers, that differ.
@@ -24,12 +24,12 @@ class Fault:
     suits: str = ""  # A metric under which the whole step is right, if there is one.
 
 
-def review(X: np.ndarray, step: Step, metric: Any) -> Fault | None:
+def review(X: np.ndarray, step: Step, metric: Any) -> Misstep | None:
     """Return what is wrong with an assignment or an update, if anything is.
 
     >>> X = np.array([[0.0], [0.0], [9.0]])
     >>> review(X, Step("update", 1, np.array([[3.0]]), np.zeros(3, int)), "manhattan")
-    Fault(wrong=array([0]), right=array([[0.]]), suits='euclidean')
+    Misstep(wrong=array([0]), right=array([[0.]]), suits='euclidean')
     """
     compare = _wrong_labels if step.phase == "assign" else _wrong_centers
     wrong, right = compare(X, step, metric)
@@ -37,7 +37,7 @@ def review(X: np.ndarray, step: Step, metric: Any) -> Fault | None:
         return None
     others = [name for name, m in METRICS.items() if m.continuous and not m.directional]
     suits = next((name for name in others if not len(compare(X, step, name)[0])), "")
-    return Fault(wrong, right, suits)
+    return Misstep(wrong, right, suits)
 
 
 def _wrong_labels(X: np.ndarray, step: Step, metric: Any) -> tuple[np.ndarray, np.ndarray]:

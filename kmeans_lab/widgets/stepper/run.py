@@ -1,6 +1,5 @@
 """One run of k-means, kept step by step so that it can be played in either direction."""
 
-import traceback
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -10,14 +9,15 @@ import numpy as np
 
 from ...kmeans import KMeans
 from ...lloyd import Step
-from .patience import SECONDS, OutOfTime, Patience
+from ...tracing import Endless, Tracer, own_line
 
 OwnCode = Mapping[str, Callable[..., Any]]
+SECONDS_FOR_OWN_CODE = 3
 MAX_ITER_FOR_OWN_CODE = 50  # A faulty update may never settle.
 
 
 @dataclass
-class Run:
+class Recording:
     """The steps of a run, and what stopped it if the student's own code did."""
 
     model: KMeans | None = None  # None until there is a center to start from.
@@ -36,35 +36,34 @@ class Run:
         return np.flatnonzero(np.bincount(step.labels, minlength=len(step.centers)) == 0)
 
 
-def record(model: KMeans, X: np.ndarray, own_code: OwnCode) -> Run:
+def record(model: KMeans, X: np.ndarray, own_code: OwnCode) -> Recording:
     """Run the model to its end, or as far as the student's functions get."""
     if own_code:
         model.set_params(max_iter=MAX_ITER_FOR_OWN_CODE)
-    run, steps = Run(model), model.steps(X, **own_code)
+    run, steps = Recording(model), model.steps(X, **own_code)
+    tracer = Tracer(seconds=SECONDS_FOR_OWN_CODE) if own_code else nullcontext()
     try:
         # NumPy's warning about the mean of no points would only repeat the error that follows.
-        with np.errstate(all="ignore"), Patience(own_code.values()) if own_code else nullcontext():
+        with np.errstate(all="ignore"), tracer:
             for step in steps:
                 run.steps.append(step)
-    except (Exception, OutOfTime, SystemExit) as error:
+    except (Exception, Endless, SystemExit) as error:
         if not own_code:
             raise
-        run.failure = f"Step {len(run.steps)} failed. {_explain(error, own_code)}"
+        run.failure = f"Step {len(run.steps)} failed. {_explain(error)}"
     return run
 
 
-def _explain(error: BaseException, own_code: OwnCode) -> str:
+def _explain(error: BaseException) -> str:
     """Return the error with the line of the student's code that it came from."""
-    files = {getattr(getattr(f, "__code__", None), "co_filename", "") for f in own_code.values()}
-    places = [at for at in traceback.extract_tb(error.__traceback__) if at.filename in files]
     what = f"{type(error).__name__}: {error}"
-    if isinstance(error, OutOfTime):
+    if isinstance(error, Endless):
         what = (
-            f"Your code was still running after {SECONDS} seconds. Look for a loop that never "
-            "ends, or try fewer points."
+            f"Your code was still running after {SECONDS_FOR_OWN_CODE} seconds. Look for a loop "
+            "that never ends, or try fewer points."
         )
-    if not places:  # A ValueError is the library refusing what the function returned.
+    at = own_line(error)
+    if at is None:  # A ValueError is the library refusing what the function returned.
         return str(error) if isinstance(error, ValueError) else what
-    at = places[-1]
     source = f" ({at.line})" if at.line else ""
     return f"In {at.name}, line {at.lineno}{source}: {what}"

@@ -22,8 +22,8 @@ from ...plots.steps import (
     point_out_centers,
     ring_points,
 )
-from .review import Fault, review
-from .run import OwnCode, Run, record
+from .review import Misstep, review
+from .run import OwnCode, Recording, record
 from .setup import Setup
 
 
@@ -33,8 +33,8 @@ class Scene:
     def __init__(self, setup: Setup, own_code: OwnCode, keep_colors: ColorKeeper) -> None:
         self.setup, self.own_code = setup, own_code
         self.X = setup.data.suited_to(setup.metric).X
-        self.run = record(setup.model(), self.X, own_code) if setup.k else Run()
-        self._faults: dict[int, Fault | None] = {}
+        self.run = record(setup.model(), self.X, own_code) if setup.k else Recording()
+        self._faults: dict[int, Misstep | None] = {}
         # The final clusters agree in color with the last run's, but a placed center keeps its own.
         self.colors = np.array(free_colors(setup.colors, setup.k), dtype=int)
         labels = self.run.steps[-1].labels if self.run.steps else None
@@ -43,7 +43,7 @@ class Scene:
         elif labels is not None:
             keep_colors.remember(self.colors[labels])
 
-    def fault(self, index: int) -> Fault | None:
+    def fault(self, index: int) -> Misstep | None:
         """Return what the student's function got wrong in this step, if it took the step."""
         step = self.run.steps[index]
         if step.phase in self.own_code and index not in self._faults:

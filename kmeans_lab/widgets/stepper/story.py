@@ -4,10 +4,15 @@ import numpy as np
 
 from ...metrics import get_metric
 from ..views import count, number
-from .review import Fault
-from .run import Run
+from .review import Misstep
+from .run import Recording
 from .scene import Scene, center_name
 from .setup import BY_HAND
+
+UNIT_VECTORS = (
+    "Euclidean code is right here too: the points and centers are scaled to length 1 for it, and "
+    "then the nearest center is also the one at the smallest angle."
+)
 
 
 def tell(scene: Scene, index: int) -> str:
@@ -34,7 +39,9 @@ def tell(scene: Scene, index: int) -> str:
         sentences.append(f"That step is right for {fault.suits}, but the metric is {metric}.")
     if run.has_converged_by(index):
         sentences.append("No point changed cluster, so k-means stops." if fault else "")
-    elif is_last and not run.failure:
+    elif is_last and run.failure:
+        sentences.append("The run ends here, because your code failed in the next step.")
+    elif is_last:
         sentences.append("The run is cut off here, with points still changing.")
     if is_last and not fault:
         sentences.append(_verdict(scene))
@@ -43,6 +50,8 @@ def tell(scene: Scene, index: int) -> str:
 
 def _hint(scene: Scene) -> str:
     setup = scene.setup
+    if len(scene.run.steps) == 1:
+        return "There is no next step, because your code failed in it."
     if setup.init == BY_HAND and setup.placed is not None and len(setup.placed) >= setup.k:
         return "They are placed by hand, so Seed does not move them. Press Next."
     return "Press Next, or drag a center." if scene.X.shape[1] == 2 else ""
@@ -51,11 +60,13 @@ def _hint(scene: Scene) -> str:
 def _verdict(scene: Scene) -> str:
     if scene.first_fault:
         return f"Your code first differs from the right step at step {scene.first_fault}."
-    is_right = scene.own_code and not scene.run.failure
-    return "Your code takes the right step every time in this run." if is_right else ""
+    if not scene.own_code or scene.run.failure:
+        return ""
+    verdict = "Your code takes the right step every time in this run."
+    return f"{verdict} {UNIT_VECTORS}" if get_metric(scene.setup.metric).directional else verdict
 
 
-def _moved(run: Run, index: int) -> np.ndarray:
+def _moved(run: Recording, index: int) -> np.ndarray:
     """Return, for each center, whether this update moved it by more than rounding would."""
     before, after = run.steps[index - 1].centers, run.steps[index].centers
     return np.count_nonzero(abs(after - before) > 1e-13 * abs(before), axis=1) > 0
@@ -69,19 +80,20 @@ def _update(scene: Scene, index: int) -> str:
     if moved.sum() == scene.setup.k:
         return f"Each center moved to the {center} of its points"
     n_still = int((~moved).sum())
-    still = f", and {n_still} {'was' if n_still == 1 else 'were'} already there" * (n_still > 0)
+    were = "was" if n_still == 1 else "were"
+    still = f", and {n_still} {were} already there" if n_still else ""
     whose = "its" if moved.sum() == 1 else "their"
     return f"{count(int(moved.sum()), 'center')} moved to the {center} of {whose} points{still}"
 
 
-def _wrong_assign(scene: Scene, index: int, fault: Fault) -> str:
+def _wrong_assign(scene: Scene, index: int, fault: Misstep) -> str:
     return (
         f"Your assign gave {len(fault.wrong):,} of {count(len(scene.X), 'point')}, ringed in red, "
         "a center that is not the nearest"
     )
 
 
-def _wrong_update(scene: Scene, index: int, fault: Fault) -> str:
+def _wrong_update(scene: Scene, index: int, fault: Misstep) -> str:
     n_moved, center = int(_moved(scene.run, index).sum()), center_name(scene.setup.metric)
     did = f"moved {count(n_moved, 'center')}" if n_moved else "moved no center"
     if len(fault.wrong) == 1:
@@ -92,7 +104,7 @@ def _wrong_update(scene: Scene, index: int, fault: Fault) -> str:
     )
 
 
-def _inertia(run: Run, index: int) -> str:
+def _inertia(run: Recording, index: int) -> str:
     before, after = run.steps[index - 1].inertia, run.steps[index].inertia
     if index == 1 or run.has_converged_by(index):
         return f"inertia is {number(after)}"
