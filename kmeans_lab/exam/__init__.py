@@ -9,16 +9,16 @@ from contextlib import suppress
 from random import Random
 
 from .measures import inertia, scaling, silhouette
-from .problem import Problem, Unfit
+from .problem import ExamProblem, Unfit
 from .runs import converge, manhattan, step
 
-KINDS: dict[str, Callable[[Random], Problem]] = {
+KINDS: dict[str, Callable[[Random], ExamProblem]] = {
     kind.__name__: kind for kind in (step, converge, inertia, manhattan, scaling, silhouette)
 }
 NEIGHBORS = 10  # Papers whose numbers are this close have different answers to every problem.
 
 
-def draw(kind: str, rng: Random) -> Problem:
+def draw(kind: str, rng: Random) -> ExamProblem:
     """Return a problem of this kind.
 
     >>> list(draw("silhouette", Random(0)).answers)
@@ -29,10 +29,10 @@ def draw(kind: str, rng: Random) -> Problem:
             return KINDS[kind](rng)
 
 
-def variants(kind: str, count: int, seed: str) -> list[Problem]:
+def variants(kind: str, count: int, seed: str) -> list[ExamProblem]:
     """Return different problems of one kind. A larger count only adds to the end of the list."""
     rng = Random(f"exam {kind} {seed}")
-    problems: list[Problem] = []
+    problems: list[ExamProblem] = []
     seen = set()
     while len(problems) < count:
         problem = draw(kind, rng)

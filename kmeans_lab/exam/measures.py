@@ -7,10 +7,10 @@ from random import Random
 
 from . import exact
 from .exact import CORNERS, ENDS, GRID, LINE, assign, blocks, mean, nearest, split, squared
-from .problem import Line, Number, Point, Problem, Scene, listed, numbered, require, written
+from .problem import Diagram, ExamProblem, Line, Number, Point, listed, numbered, require, written
 
 
-def inertia(rng: Random) -> Problem:
+def inertia(rng: Random) -> ExamProblem:
     """The inertia of a finished clustering of six points in the plane."""
     starts = rng.sample(GRID, 2)
     points = exact.two_clusters(rng, starts, squared)
@@ -28,7 +28,7 @@ def inertia(rng: Random) -> Problem:
     one, two, total = sums(squared)
     require(total <= 60)
     costs = [squared(at, centers[label]) for at, label in zip(named.values(), labels, strict=True)]
-    return Problem(
+    return ExamProblem(
         "Inertia",
         [
             *_members(named, labels),
@@ -50,12 +50,12 @@ def inertia(rng: Random) -> Problem:
             ),
             Line(f"The inertia is the sum of the two clusters' sums: {one} + {two} = {total}."),
         ],
-        given=Scene(CORNERS, named, labels),
-        solved=Scene(CORNERS, named, labels, centers),
+        given=Diagram(CORNERS, named, labels),
+        solved=Diagram(CORNERS, named, labels, centers),
     )
 
 
-def scaling(rng: Random) -> Problem:
+def scaling(rng: Random) -> ExamProblem:
     """A point whose nearest center, of three, changes under min-max scaling."""
     low, spans = (2 * rng.randint(1, 10), rng.randint(1, 5)), (20, 5)
     high = low[0] + spans[0], low[1] + spans[1]
@@ -86,7 +86,7 @@ def scaling(rng: Random) -> Problem:
         "Squared distance",
     )
     head = ["Center", "1", "2", "3"]
-    return Problem(
+    return ExamProblem(
         "Scaling and the nearest center",
         [
             f"In a data set, x runs from {low[0]} to {high[0]} and y from {low[1]} to {high[1]}.",
@@ -117,12 +117,12 @@ def scaling(rng: Random) -> Problem:
                 ],
             ),
         ],
-        given=Scene((low, high), {"P": raw[0]}, centers=raw[1:]),
-        solved=Scene(((0, 0), (1, 1)), {"P": scaled[0]}, [after], scaled[1:]),
+        given=Diagram((low, high), {"P": raw[0]}, centers=raw[1:]),
+        solved=Diagram(((0, 0), (1, 1)), {"P": scaled[0]}, [after], scaled[1:]),
     )
 
 
-def silhouette(rng: Random) -> Problem:
+def silhouette(rng: Random) -> ExamProblem:
     """The silhouette of the middle point of the middle cluster, of three clusters on a line."""
     points = sorted(rng.sample(LINE, 7))
     labels, point = [0, 0, 1, 1, 1, 2, 2], points[3]
@@ -137,8 +137,8 @@ def silhouette(rng: Random) -> Problem:
 
     named = dict(zip("ABCDEFG", points, strict=True))
     score = boxes(a, b)[2]
-    scene = Scene(ENDS, named, labels)
-    return Problem(
+    diagram = Diagram(ENDS, named, labels)
+    return ExamProblem(
         "A silhouette",
         [
             *_members(named, labels),
@@ -168,8 +168,8 @@ def silhouette(rng: Random) -> Problem:
             ),
             Line(f"The silhouette is ({b} \N{MINUS SIGN} {a}) / {b} = {written(score)}."),
         ],
-        given=scene,
-        solved=scene,
+        given=diagram,
+        solved=diagram,
     )
 
 

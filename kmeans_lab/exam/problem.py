@@ -22,7 +22,7 @@ def require(condition: object) -> None:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Diagram:
     """What a picture shows, on a line or in the plane."""
 
     corners: tuple[Point, Point]  # The lowest and the highest values on the axes.
@@ -52,7 +52,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Problem:
+class ExamProblem:
     """One variant. Making one whose answers are inexact, or hide a mistake, raises `Unfit`."""
 
     title: str
@@ -60,8 +60,8 @@ class Problem:
     answers: Mapping[str, Number]  # By the label of each box. A box is worth one mark.
     mistakes: Mapping[str, Sequence[Number | float]]  # What each usual mistake puts in the boxes.
     working: Sequence[Line]
-    given: Scene
-    solved: Scene
+    given: Diagram
+    solved: Diagram
 
     def __post_init__(self) -> None:
         right = self.answers.values()

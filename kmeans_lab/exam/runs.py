@@ -19,14 +19,14 @@ from .exact import (
     split,
     squared,
 )
-from .problem import Line, Number, Point, Problem, Scene, listed, numbered, require, written
+from .problem import Diagram, ExamProblem, Line, Number, Point, listed, numbered, require, written
 
 Clusters = list[list[Point]]
 
 COORDINATES = ("Center 1 x", "Center 1 y", "Center 2 x", "Center 2 y")
 
 
-def step(rng: Random) -> Problem:
+def step(rng: Random) -> ExamProblem:
     """One assignment and one update, of six points in the plane."""
     starts, points, clusters, by_blocks = _telling_start(rng, squared, blocks)
     with_starts = [[*cluster, start] for cluster, start in zip(clusters, starts, strict=True)]
@@ -40,7 +40,7 @@ def step(rng: Random) -> Problem:
     return _one_step(title, task, mistakes, points, starts, squared, mean)
 
 
-def manhattan(rng: Random) -> Problem:
+def manhattan(rng: Random) -> ExamProblem:
     """The same step with Manhattan distance and medians."""
     starts, points, clusters, by_squares = _telling_start(rng, blocks, squared)
     mistakes = {
@@ -53,7 +53,7 @@ def manhattan(rng: Random) -> Problem:
     return _one_step(title, task, mistakes, points, starts, blocks, median)
 
 
-def converge(rng: Random) -> Problem:
+def converge(rng: Random) -> ExamProblem:
     """Six points on a line. One of them changes cluster, and the third assignment ends the run."""
     wall, cut = rng.randint(10, 30), rng.choice([2, 4])
     last = [sorted(exact.three_of(rng, side)) for side in (LINE[:wall], LINE[wall:])]
@@ -76,7 +76,7 @@ def converge(rng: Random) -> Problem:
         labels = assign(points, centers, blocks)
         working += _update(named, labels, mean) if number < 3 else []
     boxes = [f"Center {k} {when}" for when in ("after one update", "at the end") for k in (1, 2)]
-    return Problem(
+    return ExamProblem(
         "A run to convergence",
         [
             *_setting(named, starts),
@@ -91,8 +91,8 @@ def converge(rng: Random) -> Problem:
             ),
         },
         working=[*working, Line("No point changed cluster, so the run has converged.")],
-        given=Scene(ENDS, named, centers=starts),
-        solved=Scene(ENDS, named, labels, final, starts),
+        given=Diagram(ENDS, named, centers=starts),
+        solved=Diagram(ENDS, named, labels, final, starts),
     )
 
 
@@ -115,20 +115,20 @@ def _one_step(
     starts: list[Point],
     distance: Distance,
     center: Center,
-) -> Problem:
+) -> ExamProblem:
     labels = assign(points, starts, distance)
     centers = [center(cluster) for cluster in split(points, labels)]
     require(not set(centers) & set(starts))
     named = dict(zip("ABCDEF", points, strict=True))
     words = f"{'Squared' if distance is squared else 'Manhattan'} distances to the centers:"
-    return Problem(
+    return ExamProblem(
         title,
         [*_setting(named, starts), f"{task} Where are the centers now?"],
         answers=dict(zip(COORDINATES, chain(*centers), strict=True)),
         mistakes=mistakes,
         working=[_assignment(words, named, starts, distance), *_update(named, labels, center)],
-        given=Scene(CORNERS, named, centers=starts),
-        solved=Scene(CORNERS, named, labels, centers, starts),
+        given=Diagram(CORNERS, named, centers=starts),
+        solved=Diagram(CORNERS, named, labels, centers, starts),
     )
 
 

@@ -4,10 +4,33 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from ..plots.style import shorten
 
 WHOLE_LABEL = {"description_width": "initial"}
+
+
+class WholeSlider(ipywidgets.IntSlider):
+    """A slider whose range may be a single value, at which Colab's own would throw an error."""
+
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, object]:
+        """Tell the browser of a range of at least two values, and disable it if one is made up."""
+        state = super().get_state(key, drop_defaults)
+        if state.keys() & {"min", "max", "disabled"}:
+            state["min"], state["max"] = self.min, max(self.max, self.min + 1)
+            state["disabled"] = self.disabled or self.min == self.max
+        return state
+
+
+class Player(ipywidgets.Play):
+    """Play buttons that also pause on Colab, whose page is of ipywidgets 8 and its kernel of 7."""
+
+    playing = traitlets.Bool().tag(sync=True)
+
+    def pause(self) -> None:
+        """Stop playing, by the names of both versions."""
+        self.playing = self._playing = False
 
 
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Any:
@@ -15,7 +38,7 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
     whole = all(isinstance(number, int) for number in (low, high, value, step))
     settings = {"min": low, "max": high, "step": step, "description": label, "style": WHOLE_LABEL}
     if whole:
-        return ipywidgets.IntSlider(value, **settings)
+        return WholeSlider(value, **settings)
     decimals = len(f"{step:g}".partition(".")[2])
     return ipywidgets.FloatSlider(value, readout_format=f".{decimals}f", **settings)
 

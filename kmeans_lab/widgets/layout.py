@@ -32,7 +32,7 @@ class Screen:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Arrangement:
     """The panels' relative widths and their arrangement, as `Live` describes them."""
 
     weights: Sequence[float]

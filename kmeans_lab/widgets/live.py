@@ -18,7 +18,7 @@ import ipywidgets
 from ..plots.images import Snapshot
 from .controls import is_slider, nudge, row
 from .handles import Handles
-from .layout import Layout, Screen
+from .layout import Arrangement, Screen
 from .lifetime import close_when_cell_reruns, parts_of
 from .picture import new_picture
 from .stage import Stage
@@ -128,7 +128,7 @@ class Live(ipywidgets.VBox):
         sliders = [name for name, control in self.controls.items() if is_slider(control)]
         self._clicker = self.controls[clicker or sliders[0]] if sliders else None
         weights = [1.0] * panels if isinstance(panels, int) else panels
-        layout = Layout(weights, columns or len(weights), height, stacked)
+        layout = Arrangement(weights, columns or len(weights), height, stacked)
         self._new_stage = partial(Stage, layout=layout, with_math=math)
         self._views: dict[Screen, View] = {}
         self._changes = 0

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .. import exam
-from ..exam.problem import Point, Problem, Scene, written
+from ..exam.problem import Diagram, ExamProblem, Point, written
 from ..plots.marks import draw_centers, draw_marks, draw_points, frame
 from ..plots.style import theme_of
 from .controls import WHOLE_LABEL, choice, main, row
@@ -73,8 +73,8 @@ class Practice(Live):
         above = [top, self._question, row(*self._boxes), marking]
         super().__init__(self._picture, {}, height=260, above=above, below=[self._working])
 
-    def _pose(self, task: Problem) -> None:
-        self.task, self._scene = task, task.given
+    def _pose(self, task: ExamProblem) -> None:
+        self.task, self._diagram = task, task.given
         self._verdict = "Work it out on paper, fill in the boxes, and press Check."
         self._question.value, self._working.value = STYLE + _question(task), ""
         labels = iter(task.answers)
@@ -109,13 +109,13 @@ class Practice(Live):
             self._verdict = f"{len(boxes) - len(wrong)} of {len(boxes)} right. {hint}"
 
     def _reveal(self, _: object) -> None:
-        self._scene = self.task.solved
+        self._diagram = self.task.solved
         self._working.value = "".join(line.html() for line in self.task.working)
         answers = (f"{label}: {written(value)}" for label, value in self.task.answers.items())
         self._verdict = f"{'; '.join(answers)}."
 
     def _picture(self, ax: Axes) -> str:
-        _draw_scene(ax, self._scene)
+        _draw_diagram(ax, self._diagram)
         return self._verdict
 
     def _ipython_display_(self) -> None:
@@ -127,7 +127,7 @@ class Practice(Live):
         super()._ipython_display_()
 
 
-def _question(task: Problem) -> str:
+def _question(task: ExamProblem) -> str:
     lines = [f"<b>{html.escape(task.title)}</b>", *map(html.escape, task.question)]
     return f"<p>{'<br>'.join(lines)}</p>"
 
@@ -137,25 +137,25 @@ def _number(text: str) -> Fraction | None:
     return Fraction(text) if len(text) < 30 and NUMBER.fullmatch(text) else None
 
 
-def _draw_scene(ax: Axes, scene: Scene) -> None:
-    theme, flat = theme_of(ax), len(scene.corners[0]) == 1
+def _draw_diagram(ax: Axes, diagram: Diagram) -> None:
+    theme, flat = theme_of(ax), len(diagram.corners[0]) == 1
 
     def placed(points: Iterable[Point], height: float) -> np.ndarray:
         """On a line, points and centers get rows of their own."""
         rows = [(*at, height)[:2] for at in points]
         return np.array(rows, float).reshape(-1, 2)
 
-    points, centers = placed(scene.points.values(), 1), placed(scene.centers, 0)
-    draw_points(ax, points, np.array(scene.labels) if scene.labels else None)
-    for start, center in zip(placed(scene.starts, -1), centers, strict=False):
+    points, centers = placed(diagram.points.values(), 1), placed(diagram.centers, 0)
+    draw_points(ax, points, np.array(diagram.labels) if diagram.labels else None)
+    for start, center in zip(placed(diagram.starts, -1), centers, strict=False):
         draw_marks(ax, np.array([start, center]), linestyle=":", color=theme.ink)
         draw_marks(ax, start[np.newaxis], marker="x", color=theme.muted)
     draw_centers(ax, centers)
-    for name, at, lift in zip(scene.points, points, cycle([6, -15] if flat else [6])):
+    for name, at, lift in zip(diagram.points, points, cycle([6, -15] if flat else [6])):
         ax.annotate(name, at, (0, lift), textcoords="offset points", ha="center", color=theme.ink)
     for number, at in enumerate(centers, 1):
         ax.annotate(str(number), at, (9, -9), textcoords="offset points", color=theme.ink)
-    corners = placed(scene.corners, 0)
+    corners = placed(diagram.corners, 0)
     frame(ax, corners, 1.1 * corners - 0.1 * corners.mean(axis=0), equal=not flat)
     ax.yaxis.set_visible(not flat)
     ax.spines["left"].set_visible(not flat)

@@ -23,9 +23,8 @@ from matplotlib.ticker import AutoLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from ..plots.images import Snapshot, snapshot
-from ..plots.marks import reuse_marks
 from ..plots.style import DARK, DPI, FONT_SIZE, LIGHT, Theme, dress
-from .layout import Layout, Screen
+from .layout import Arrangement, Screen
 from .lettering import StampingCanvas
 
 MARGINS = (58, 44, 12, 6)  # Left, bottom, right and top of a panel, in CSS pixels.
@@ -38,7 +37,7 @@ SAVED_RATIO = 3
 class Stage:
     """A figure whose panels fit a screen. What is drawn on it can be painted at any pixel ratio."""
 
-    def __init__(self, screen: Screen, layout: Layout, with_math: bool = False) -> None:
+    def __init__(self, screen: Screen, layout: Arrangement, with_math: bool = False) -> None:
         cells, self._scale = layout.fit(screen)
         self.size = np.round(Bbox.union(cells).size)
         theme = DARK if screen.dark else LIGHT
@@ -106,7 +105,6 @@ class Panel:
         self.cell = TransformedBbox(cell, canvas.figure.transFigure)
         self.ax: Axes = canvas.figure.add_axes((0, 0, 1, 1))
         dress(self.ax, theme)
-        reuse_marks(self.ax)
         self._furniture = set(self.ax.get_children())
         self._titles = [child for child in self.ax.get_children() if isinstance(child, Text)]
         self._labels = [*self._titles, self.ax.xaxis.label, self.ax.yaxis.label]

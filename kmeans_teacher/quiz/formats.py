@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
 
-from kmeans_lab.exam.problem import Number, Point, Problem, Scene, written
+from kmeans_lab.exam.problem import Diagram, ExamProblem, Number, Point, written
 from kmeans_teacher.course.files import zipped
 from kmeans_teacher.templating import templates_beside
 
 TEMPLATES = templates_beside(__file__)
 
 
-def render(banks: Mapping[str, Sequence[Problem]]) -> dict[str, bytes]:
+def render(banks: Mapping[str, Sequence[ExamProblem]]) -> dict[str, bytes]:
     """Return the files for these variants of each kind. The same variants give the same bytes."""
     papers = list(zip(*banks.values(), strict=True))
     # The code tells exams apart. It comes from the first paper, so it says nothing of the seed.
@@ -43,9 +43,9 @@ def spellings(answer: Number) -> list[str]:
     return list(dict.fromkeys([*decimals, *commas, str(answer)]))
 
 
-def placer(scene: Scene) -> Callable[[Point, int], tuple[float, float]]:
+def placer(diagram: Diagram) -> Callable[[Point, int], tuple[float, float]]:
     """Return the function that finds a point in the picture. On a line, it goes in a given row."""
-    low, high = scene.corners
+    low, high = diagram.corners
 
     def place(point: Point, row: int) -> tuple[float, float]:
         shares = [float(v - a) / float(b - a) for v, a, b in zip(point, low, high, strict=True)]
