@@ -1,11 +1,10 @@
 """Pictures of clusterings, in matplotlib. Nothing here uses pyplot or changes its settings."""
 
 from .charts import curves, shares, spreads
-from .clustering import clusters, four_panels
+from .clustering import clusters
 from .colors import ColorKeeper, match_colors
-from .comparison import compare
-from .described import show
-from .figures import figure
+from .comparison import compare, four_panels
+from .figures import figure, show
 from .tiles import tiles
 from .trials import trials
 

@@ -57,8 +57,6 @@ def curves(
         ax.set_ylabel(up or name, parse_math=False)
         heights = [y for other in (results.values() if up else [curve]) for y in other.values()]
         ax.set_ylim(min(0, *heights), 1.08 * max(heights) or 1)
-        if up:
-            ax.label_outer()
     return fig
 
 
@@ -73,7 +71,6 @@ def shares(
     for ax, (title, values) in zip(axes, results.items(), strict=True):
         draw_shares(ax, values, names)
         ax.set_title(title, parse_math=False)
-        ax.label_outer()
     return fig
 
 

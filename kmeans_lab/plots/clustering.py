@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..encoding import as_numbers
-from ..kmeans import KMeans
 from ..metrics import get_metric
-from .colors import ColorKeeper
-from .figures import figure, result_and_axes
+from .colors import group_numbers
+from .figures import result_and_axes
 from .marks import Colors, draw_centers, draw_points, draw_rays, frame, ray_tips
 from .plane import Plane, plane_for
 from .regions import draw_regions
@@ -65,13 +64,16 @@ def clusters(
 
     Examples
     --------
+    >>> from kmeans_lab import KMeans
     >>> X = [[0, 0], [0, 1], [5, 5], [6, 5]]
     >>> model = KMeans(2, random_state=0).fit(X)
     >>> fig = clusters(X, model.labels_, model.cluster_centers_, regions=True)
     """
     names = getattr(X, "columns", None) if names is None else names
     X = as_numbers(X)
-    labels = None if labels is None else _as_cluster_numbers(labels, len(X))
+    labels = None if labels is None else group_numbers(labels)
+    if labels is not None and labels.shape != (len(X),):
+        raise ValueError(f"labels needs one entry for each of {len(X)} points, not {labels.shape}.")
     centers = X[:0] if centers is None else _as_places(centers, "centers", X)
     if names is not None and len(names) != X.shape[1]:
         raise ValueError(f"names has {len(names)} entries, but X has {X.shape[1]} features.")
@@ -132,40 +134,6 @@ def center_places(
     if get_metric(metric).directional:  # Lengthen them until they lie among the points.
         centers = centers * np.median(np.linalg.norm(X, axis=1))
     return plane(centers)
-
-
-def four_panels(X: ArrayLike, random_state: int | None = 0) -> Figure:
-    """Return four separate runs, with K = 2, 2, 3 and 4.
-
-    >>> from kmeans_lab import datasets
-    >>> [ax.get_title() for ax in four_panels(datasets.circles().X).axes]
-    ['K = 2', 'K = 2, another run', 'K = 3', 'K = 4']
-    """
-    alt = "Four runs of k-means on the same points, with K = 2, 2, 3 and 4; crosses mark centers"
-    fig, axes = figure(4, alt=alt, width=1000, height=270)
-    keep, rng = ColorKeeper(), np.random.default_rng(random_state)
-    runs = {"K = 2": 2, "K = 2, another run": 2, "K = 3": 3, "K = 4": 4}
-    for ax, (title, k) in zip(axes, runs.items(), strict=True):
-        n_init = 1 if k == 2 else 10  # Only the first two panels are about luck.
-        model = KMeans(n_clusters=k, n_init=n_init, random_state=rng).fit(X)
-        colors = keep(model.labels_, k)
-        clusters(X, model.labels_, model.cluster_centers_, ax=ax, colors=colors, title=title)
-        ax.label_outer()
-    return fig
-
-
-def _as_cluster_numbers(labels: ArrayLike, n: int) -> np.ndarray:
-    """Return the labels as small whole numbers; classes such as species are numbered in order."""
-    labels = np.asarray(labels)
-    if labels.shape != (n,):
-        raise ValueError(
-            f"labels needs one entry for each of {n} points, not shape {labels.shape}."
-        )
-    if labels.dtype.kind in "iuf" and labels.min() >= 0 and labels.max() < max(n, 1000):
-        numbers = labels.astype(np.intp, copy=False)
-        if np.array_equal(numbers, labels):
-            return numbers
-    return np.unique(labels.astype(str), return_inverse=True)[1]
 
 
 def _as_places(places: ArrayLike, name: str, X: np.ndarray) -> np.ndarray:

@@ -4,10 +4,27 @@ k-means numbers its clusters in no useful order. Colored by number, two runs tha
 very same clusters would look different.
 """
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-COMPARED_POINTS = 20_000
+from .style import LIGHT
+
+
+def are_names(labels: ArrayLike) -> bool:
+    """Return whether these labels name classes, such as species, rather than number clusters."""
+    return np.asarray(labels).dtype.kind not in "iu"
+
+
+def group_numbers(labels: ArrayLike) -> np.ndarray:
+    """Return the labels as small whole numbers. Names are numbered in alphabetical order."""
+    labels = np.asarray(labels)
+    if labels.dtype.kind in "iuf" and np.all((labels >= 0) & (labels < max(labels.size, 1000))):
+        numbers = labels.astype(np.intp, copy=False)
+        if np.array_equal(numbers, labels):
+            return numbers
+    return np.unique(labels.astype(str), return_inverse=True)[1]
 
 
 def match_colors(labels: ArrayLike, earlier: ArrayLike, n_clusters: int = 0) -> np.ndarray:
@@ -18,7 +35,7 @@ def match_colors(labels: ArrayLike, earlier: ArrayLike, n_clusters: int = 0) -> 
     labels : array of shape (n,)
         Each point's cluster now.
     earlier : array of shape (n,)
-        Each point's color number in the earlier picture.
+        Each point's color number in the earlier picture, or its class.
     n_clusters : int, optional
         Needed only if the last clusters may be empty.
 
@@ -27,42 +44,54 @@ def match_colors(labels: ArrayLike, earlier: ArrayLike, n_clusters: int = 0) -> 
     >>> match_colors([1, 1, 0, 0, 2], earlier=[0, 0, 1, 1, 1])
     array([1, 0, 2])
     """
-    labels, earlier = np.asarray(labels), np.asarray(earlier)
-    n_clusters = max(n_clusters, labels.max() + 1)
-    n_colors = max(n_clusters, earlier.max() + 1)
-    stride = max(1, len(labels) // COMPARED_POINTS)
-    pairs = labels[::stride].astype(np.intp) * n_colors + earlier[::stride]
-    shared = np.bincount(pairs, minlength=n_clusters * n_colors).reshape(n_clusters, n_colors)
-
-    colors = np.empty(n_clusters, dtype=np.intp)
-    for _ in range(n_clusters):  # The pair that shares the most points goes first.
-        cluster, color = np.unravel_index(shared.argmax(), shared.shape)
-        colors[cluster] = color
-        shared[cluster, :] = shared[:, color] = -1
-    return colors
+    return _pair_up(_shared_points(labels, earlier, n_clusters))
 
 
 class ColorKeeper:
     """Colors each clustering of the same points to agree with the one before it.
 
+    If the points' `classes` are given, the cluster that holds most of a class has its color.
+
     >>> keep = ColorKeeper()
-    >>> keep([0, 0, 1, 1])
-    array([0, 1])
-    >>> keep([1, 1, 0, 0])
-    array([1, 0])
+    >>> keep([0, 0, 1, 1]), keep([1, 1, 0, 0])
+    (array([0, 1]), array([1, 0]))
     """
 
-    def __init__(self) -> None:
+    def __init__(self, classes: ArrayLike | None = None) -> None:
+        self._classes = None if classes is None else group_numbers(classes)
         self._earlier = np.empty(0, dtype=np.intp)
 
     def __call__(self, labels: ArrayLike, n_clusters: int = 0) -> np.ndarray:
         """Return a color number for each cluster, and remember it for next time."""
         labels = np.asarray(labels)
         earlier = self._earlier if len(self._earlier) == len(labels) else labels
-        colors = match_colors(labels, earlier, n_clusters)
+        shared = _shared_points(labels, earlier, n_clusters)
+        if self._classes is not None:  # The earlier picture then only breaks ties.
+            shared += len(labels) * _shared_points(labels, self._classes, n_clusters)
+        colors = _pair_up(shared)
         self.remember(colors[labels])
         return colors
 
     def remember(self, point_colors: np.ndarray) -> None:
         """Take these color numbers, one for each point, as the picture to agree with."""
         self._earlier = point_colors
+
+
+def _shared_points(labels: ArrayLike, earlier: ArrayLike, n_clusters: int) -> np.ndarray:
+    """Return how many points of each cluster had each color."""
+    labels = np.asarray(labels, dtype=np.intp)
+    n_clusters = max(n_clusters, labels.max(initial=-1) + 1)
+    # Number 8 looks like number 0, so it is on offer only when there are over eight clusters.
+    n_colors = len(LIGHT.colors) * math.ceil(n_clusters / len(LIGHT.colors))
+    pairs = labels * n_colors + group_numbers(earlier) % n_colors
+    return np.bincount(pairs, minlength=n_clusters * n_colors).reshape(n_clusters, n_colors)
+
+
+def _pair_up(shared: np.ndarray) -> np.ndarray:
+    """Give each cluster a color of its own. The pair that shares the most points goes first."""
+    colors = np.empty(len(shared), dtype=np.intp)
+    for _ in range(len(shared)):
+        cluster, color = np.unravel_index(shared.argmax(), shared.shape)
+        colors[cluster] = color
+        shared[cluster, :] = shared[:, color] = -1
+    return colors

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..kmeans import KMeans
 from ..lloyd import Step
 from .clustering import clusters
-from .colors import ColorKeeper
+from .colors import ColorKeeper, are_names, group_numbers
 from .figures import figure
 from .style import DPI, FONT_SIZE
 
@@ -33,7 +33,7 @@ def compare(
     X : array of shape (n, d)
     results : mapping of titles to results
         A result is a fitted `KMeans`, a `Step`, an array of labels, or None for gray points.
-        Labels that are names, such as species, get a legend.
+        Labels that are names, such as species, get a legend, and decide every panel's colors.
     alt, columns, height
         As for `figure`.
     names, **options
@@ -51,29 +51,46 @@ def compare(
     unpacked = [_unpack(result) for result in results.values()]
     in_view = np.vstack([X, *(centers for _, centers, _ in unpacked if centers is not None)])
     options = {"names": names, "include": in_view, **options}
-    keep_colors = ColorKeeper()
+    labelings = [labels for labels, _, _ in unpacked if labels is not None]
+    keep_colors = ColorKeeper(next(filter(are_names, labelings), None))
     for ax, title, (labels, centers, metric) in zip(axes, results, unpacked, strict=True):
-        classes, colors = np.empty(0), None
+        look = {"metric": metric, "title": title, **options}
         if labels is not None:
-            if labels.dtype.kind not in "iu":
-                classes, labels = np.unique(labels.astype(str), return_inverse=True)
-            colors = keep_colors(labels, 0 if centers is None else len(centers))
-        look = {"colors": colors, "metric": metric, "title": title, **options}
+            n_clusters = 0 if centers is None else len(centers)
+            look.setdefault("colors", keep_colors(group_numbers(labels), n_clusters))
         if centers is None:
             look["regions"] = False
         clusters(X, labels, centers, ax=ax, **look)
-        if len(classes):
-            _name_classes(ax, classes)
-        ax.label_outer()
+        if labels is not None and are_names(labels):
+            _name_classes(ax, labels)
     return fig
 
 
+def four_panels(X: ArrayLike, random_state: int | None = 0) -> Figure:
+    """Return four separate runs, with K = 2, 2, 3 and 4.
+
+    >>> from kmeans_lab import datasets
+    >>> [ax.get_title() for ax in four_panels(datasets.circles().X).axes]
+    ['K = 2', 'K = 2, another run', 'K = 3', 'K = 4']
+    """
+    rng = np.random.default_rng(random_state)
+    runs = {  # Only the first two panels are about luck.
+        title: KMeans(k, n_init=1 if k == 2 else 10, random_state=rng).fit(X)
+        for title, k in {"K = 2": 2, "K = 2, another run": 2, "K = 3": 3, "K = 4": 4}.items()
+    }
+    alt = "Four runs of k-means on the same points, with K = 2, 2, 3 and 4; crosses mark centers"
+    return compare(X, runs, alt=alt, height=270)
+
+
 def _pack(fig: Figure, row_height: int, columns: int) -> None:
-    """Fix the panels' places now, so that `clusters` can choose limits that fill them."""
+    """Fix the panels' places now, so that `clusters` can choose limits that fill them.
+
+    Each has room for its own numbers, because a narrow page shows the panels one under another.
+    """
     width, height = fig.get_size_inches() * DPI
     fig.set_layout_engine(None)
-    margins = {"left": 64 / width, "right": 1 - 8 / width, "bottom": 48 / height}
-    gaps = {"wspace": 16 * columns / width, "hspace": 44 / row_height}
+    margins = {"left": 62 / width, "right": 1 - 8 / width, "bottom": 48 / height}
+    gaps = {"wspace": 70 / max(width / columns - 70, 1), "hspace": 78 / max(row_height - 78, 1)}
     fig.subplots_adjust(**margins, top=1 - 30 / height, **gaps)
 
 
@@ -86,10 +103,10 @@ def _unpack(result: Any) -> tuple[np.ndarray | None, np.ndarray | None, Any]:
     return None if result is None else np.asarray(result), None, "euclidean"
 
 
-def _name_classes(ax: Axes, classes: np.ndarray) -> None:
+def _name_classes(ax: Axes, labels: np.ndarray) -> None:
     """Add a legend for the points, which `draw_points` labeled with their class numbers."""
     marks, numbers = ax.get_legend_handles_labels()
-    names = [classes[int(number)] for number in numbers]
+    names = [str(labels[group_numbers(labels) == int(number)][0]) for number in numbers]
     legend = ax.legend(
         marks, names, fontsize=FONT_SIZE - 1, markerscale=1.4, handletextpad=0.1, labelspacing=0.2
     )

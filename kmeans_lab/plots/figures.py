@@ -19,10 +19,19 @@ class StillFigure(Figure):
     photo = False
 
     def _ipython_display_(self) -> None:
-        canvas = FigureCanvasAgg(self)
-        canvas.draw()
-        picture = snapshot(canvas, DPI * self.get_size_inches(), self.photo)
-        picture.display(self.alt, caption=f"<Figure: {self.alt}>")
+        show(self, alt=self.alt)
+
+
+def show(fig: Figure, *, alt: str) -> None:
+    """Show any figure in a notebook, with a description for readers who cannot see it.
+
+    Call `plt.close(fig)` first if pyplot made it, or the notebook will show it a second time.
+    """
+    fig.set_dpi(DPI * STILL_RATIO)
+    canvas = FigureCanvasAgg(fig)
+    canvas.draw()
+    picture = snapshot(canvas, DPI * fig.get_size_inches(), getattr(fig, "photo", False))
+    picture.display(alt, caption=f"<Figure: {alt}>")
 
 
 def figure(
@@ -55,7 +64,7 @@ def figure(
     weights = [1.0] * panels if isinstance(panels, int) else list(panels)
     columns = columns or len(weights)
     rows = math.ceil(len(weights) / columns)
-    width = width or (560 if columns == 1 else 900)
+    width = width or (560 if columns == 1 else 900 if columns < 4 else 1000)
     size = (width / DPI, rows * height / DPI)
     fig = StillFigure(size, dpi=DPI * STILL_RATIO, facecolor=LIGHT.paper, layout="constrained")
     fig.alt, fig.photo = alt, photo

@@ -45,12 +45,7 @@ def draw_marks(ax: Axes, points: np.ndarray, **style: Any) -> Artist:
     A line with its line switched off is several times quicker than `scatter`, because
     matplotlib draws the marker once and stamps it.
     """
-    lines: list[Line2D] = getattr(ax, "lines_by_style", lambda _: [])(repr(style))
-    line = next((line for line in lines if line.axes is None), None)
-    if line is None:
-        lines.append(line := Line2D([], [], **{"linestyle": "none", **style}))
-    line.set_data(points[:, 0], points[:, 1])
-    return ax.add_artist(line)
+    return ax.add_artist(Line2D(points[:, 0], points[:, 1], **{"linestyle": "none", **style}))
 
 
 def reuse_marks(ax: Axes) -> None:

@@ -29,7 +29,7 @@ class Explorer(Live):
 
     def __init__(self, X: Any) -> None:
         self._points = points = Points(X)
-        self._keep_colors = ColorKeeper()
+        self._keep_colors = ColorKeeper(points.classes)
         most = points.most_clusters()
         controls = {
             "k": slider("K", 1, most, min(3, most)),

@@ -9,10 +9,12 @@ import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..datasets import Dataset
 from ..encoding import as_numbers
 from ..kmeans import KMeans
 from ..metrics import METRICS, get_metric
 from ..plots.clustering import clusters
+from ..plots.colors import are_names
 from ..plots.marks import MAX_POINTS, Colors, note_sample, sample_rows
 from ..plots.plane import Plane, feature_names, feature_plane, principal_plane
 from ..scalers import SCALERS
@@ -93,7 +95,10 @@ class Points:
     def __init__(self, data: Any, most: int = MAX_POINTS) -> None:
         names = getattr(data, "feature_names", getattr(data, "columns", None))
         self.everything = as_numbers(data.X if hasattr(data, "feature_names") else data).copy()
-        self.X = self.everything[sample_rows(len(self.everything), most)]
+        rows = sample_rows(len(self.everything), most)
+        self.X = self.everything[rows]
+        y = data.y if isinstance(data, Dataset) else None
+        self.classes = y[rows] if y is not None and are_names(y) else None  # Such as species.
         self.names = feature_names(self.X.shape[1]) if names is None else [*map(str, names)]
         self.left_out = len(self.everything) - len(self.X)
         self._scaled: dict[str, Scaled] = {}

@@ -46,3 +46,24 @@ def test_a_split_adds_one_color_and_a_merge_takes_it_away():
 
 def test_empty_clusters_get_colors_of_their_own():
     assert match_colors([1, 1], [0, 0], n_clusters=3).tolist() == [1, 0, 2]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_up_to_eight_clusters_never_share_a_color(seed):
+    rng, keep = np.random.default_rng(seed), ColorKeeper()
+    for k in [*range(20, 0, -1), *rng.integers(1, 21, 30)]:
+        numbers = keep(rng.integers(0, k, 200), k)
+        assert len(set(numbers)) == k
+        assert k > 8 or len({LIGHT.color(number) for number in numbers}) == k
+
+
+def test_a_cluster_keeps_its_look_when_the_others_go():
+    assert match_colors([0, 1], earlier=[10, 5]).tolist() == [2, 5]
+    assert match_colors([0, 1, 1], earlier=[2, 10, 10]).tolist() == [0, 2]
+
+
+def test_classes_keep_their_colors_whatever_came_before():
+    keep = ColorKeeper(["yak", "yak", "ant", "ant", "ant", "bee"])
+    assert keep([0] * 6).tolist() == [0]
+    assert keep([0, 0, 1, 1, 1, 1]).tolist() == [2, 0]
+    assert keep([1, 1, 2, 2, 3, 0]).tolist() == [1, 2, 0, 3]

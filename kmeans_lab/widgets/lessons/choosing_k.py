@@ -1,5 +1,6 @@
 """Lesson 07: each point's silhouette, for any K."""
 
+from dataclasses import replace
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -31,7 +32,7 @@ def silhouettes(X: Any = None) -> Live:
     """
     sources = _examples() if X is None else {"": X}
     data = {name: Points(source, MOST_POINTS) for name, source in sources.items()}
-    keep_colors = {name: ColorKeeper() for name in data}
+    keep_colors = {name: ColorKeeper(points.classes) for name, points in data.items()}
     most = min(min(one.most_clusters(), len(one.X) - 1) for one in data.values())
     if most < 2:
         raise ValueError("Silhouettes need at least 3 points, and not all in one place.")
@@ -65,10 +66,14 @@ def silhouettes(X: Any = None) -> Live:
     return Live(draw, controls, panels=[4, 3])
 
 
+def _standardized(data: datasets.Dataset) -> datasets.Dataset:
+    return replace(data, X=StandardScaler().fit_transform(data.X))
+
+
 def _examples() -> dict[str, Any]:
     return {
         "four blobs": datasets.blobs(n_blobs=4).X,
-        "penguins, standardized": StandardScaler().fit_transform(datasets.penguins().X),
-        "wine, standardized": StandardScaler().fit_transform(datasets.wine().X),
+        "penguins, standardized": _standardized(datasets.penguins()),
+        "wine, standardized": _standardized(datasets.wine()),
         "no clusters": datasets.uniform().X,
     }

@@ -27,8 +27,8 @@ def two_runs(X: Any = None) -> Live:
     >>> widget.caption
     'Inertia 141 on the left and 141 on the right. The runs found the same clusters.'
     """
-    keep_colors = ColorKeeper()
     given = None if X is None else Points(X, MOST_POINTS)
+    keep_colors = ColorKeeper(given.classes if given else None)
 
     def draw(left: Axes, right: Axes, seed: int, shape: str = "", **settings: Any) -> str:
         data = given or Points(SHAPES[shape]())

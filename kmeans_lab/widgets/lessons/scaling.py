@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ...kmeans import KMeans
 from ...plots.charts import draw_shares, percent
 from ...plots.clustering import clusters
-from ...plots.colors import match_colors
+from ...plots.colors import ColorKeeper, match_colors
 from ...plots.plane import feature_plane
 from ...plots.style import shorten
 from ...scalers import SCALERS
@@ -40,6 +40,7 @@ def stretch(X: Any = None) -> Live:
     points = Points(example if X is None else X, MOST_POINTS)
     if points.X.shape[1] < 2 or points.most_clusters() < 2:
         raise ValueError("Stretching needs at least 2 features, and 2 points that differ.")
+    keep_colors = ColorKeeper(points.classes)
     standard = "the upper and lower groups" if X is None else "the clusters in the original units"
 
     def draw(
@@ -50,13 +51,14 @@ def stretch(X: Any = None) -> Live:
         data = points.replaced(stretched).scaled(scaler)
         model = _fit(data.X, k)
         before = groups if X is None else _fit(points.X, k).labels_
-        colors = match_colors(model.labels_, before, k)
+        colors = match_colors(model.labels_, keep_colors(before)[before], k)
         if X is None:  # The upper cluster keeps its color, or the left one once the cut has turned.
             across, up = model.cluster_centers_[0] - model.cluster_centers_[1]
             colors = np.array([0, 1] if up > across else [1, 0])
         shares = data.X.var(axis=0) / data.X.var(axis=0).sum()
         others = [int(i) for i in np.argsort(-points.X.var(axis=0)) if i != feature]
         view = sorted([feature, others[0]])
+        title = f"{shorten(names[feature], 20)} multiplied by {factor:g}"
         holds_still = X is None and scaler not in SCALERS
         clusters(
             data.X,
@@ -68,8 +70,7 @@ def stretch(X: Any = None) -> Live:
             plane=feature_plane(data.names, *view),
             equal=data.comparable(*view),
             include=points.X * (MOST_STRETCH, 1) if holds_still else data.X,
-            title=f"{shorten(names[feature], 20)} multiplied by {factor:g}"
-            + ", then scaled" * (scaler in SCALERS),
+            title=f"{title}, then scaled" if scaler in SCALERS else title,
         )
         points.mention_sample(points_ax)
         bars = sorted([feature, *others][:MOST_BARS])

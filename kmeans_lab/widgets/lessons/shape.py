@@ -28,14 +28,14 @@ def shapes() -> Live:
     shown, keep_colors = "", ColorKeeper()
 
     def draw(true_ax: Axes, found_ax: Axes, shape: str, k: int, seed: int) -> str:
-        nonlocal shown
+        nonlocal shown, keep_colors
         data = SHAPES[shape]()
         assert data.y is not None
         n_groups = int(data.y.max()) + 1
         if shape != shown:
             shown, k = shape, n_groups
             controls["k"].value = k
-            keep_colors(data.y)  # The clusters start out in the true groups' colors.
+            keep_colors = ColorKeeper(data.y)
         model = KMeans(k, random_state=seed).fit(data.X)
         names, title = data.feature_names, f"The {n_groups} true groups"
         clusters(data.X, data.y, ax=true_ax, names=names, title=title)
