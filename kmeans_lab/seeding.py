@@ -1,99 +1,108 @@
 """Ways to place the first centers.
 
 Each takes the points, K and a NumPy random generator, and returns centers of shape
-(K, n_features). Given `n_starts`, it places that many sets of centers side by side.
+(K, n_features). A point with a weight of 2 counts as two points.
 
 >>> X = np.array([[0], [1], [50], [100]])
 >>> farthest(X, 3, np.random.default_rng(0)).ravel()
 array([  1, 100,  50])
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from .encoding import Array
-from .metrics import METRICS
+from .metrics import Metric, get_metric
 
 
-def uniform(X: Array, n_clusters: int, rng: Any, n_starts: int | None = None, **_: Any) -> Array:
+def uniform(X: Array, n_clusters: int, rng: np.random.Generator) -> Array:
     """Random locations inside the data's bounding box."""
     low, high = np.min(X, axis=0), np.max(X, axis=0)
-    starts = rng.uniform(low, high, size=(n_starts or 1, n_clusters, len(low)))
-    return starts if n_starts else starts[0]
+    return rng.uniform(low, high, size=(n_clusters, len(low)))
 
 
-def random_points(X: Array, n_clusters: int, rng: Any, **options: Any) -> Array:
-    """Data points chosen at random, with equal chances for all that are not yet centers."""
-    return one_by_one(X, n_clusters, rng, chances=lambda costs: costs > 0, **options)
-
-
-def farthest(X: Array, n_clusters: int, rng: Any, **options: Any) -> Array:
-    """A random point, and then each time the point that is farthest from every center so far."""
-    return one_by_one(X, n_clusters, rng, chances=None, n_draws=0, **options)
-
-
-def kmeans_plus_plus(X: Array, n_clusters: int, rng: Any, **options: Any) -> Array:
-    """Random points, with chances in proportion to their cost at the centers so far.
-
-    This is the greedy form: it draws a few candidates for each center and keeps the best.
-    """
-    n_draws = 2 + int(np.log(n_clusters))
-    return one_by_one(X, n_clusters, rng, chances=lambda costs: costs, n_draws=n_draws, **options)
-
-
-def one_by_one(
+def random_points(
     X: Array,
     n_clusters: int,
-    rng: Any,
-    chances: Callable[[Array], Array] | None,
-    n_draws: int = 1,
-    n_starts: int | None = None,
+    rng: np.random.Generator,
+    metric: Metric | str = "euclidean",
     weights: Array | None = None,
-    measure: Callable[[Array, Array], Array] = METRICS["euclidean"].costs,
 ) -> Array:
-    """Begin at a random point, and keep adding the candidate that lowers the cost most.
+    """Data points chosen at random, with equal chances for all that are not yet centers."""
+    X, costs = np.asarray(X), get_metric(metric).costs
+    chosen = [draw(np.ones(len(X)), weights, rng)[0]]
+    is_free = np.ones(len(X), bool)
+    while len(chosen) < n_clusters:
+        is_free &= costs(X, X[chosen[-1:]])[0] > 0  # The last center is out, and so are its copies.
+        chosen.append(draw(is_free, weights, rng)[0])
+    return X[chosen]
 
-    The `n_draws` candidates are drawn by `chances(costs)`. Without that, the only candidate is the
-    costliest point. `measure(X, centers)` gives the cost of each point at each center.
+
+def farthest(
+    X: Array,
+    n_clusters: int,
+    rng: np.random.Generator,
+    metric: Metric | str = "euclidean",
+    weights: Array | None = None,
+) -> Array:
+    """A random point, and then each time the point that is farthest from every center so far."""
+    X, costs = np.asarray(X), get_metric(metric).costs
+    chosen = [draw(np.ones(len(X)), weights, rng)[0]]
+    nearest = costs(X, X[chosen])[0]  # Each point's cost at its nearest center so far.
+    while len(chosen) < n_clusters:
+        chosen.append(nearest.argmax())
+        nearest = np.minimum(nearest, costs(X, X[chosen[-1:]])[0])
+    return X[chosen]
+
+
+def kmeans_plus_plus(
+    X: Array,
+    n_clusters: int,
+    rng: np.random.Generator,
+    metric: Metric | str = "euclidean",
+    weights: Array | None = None,
+    n_candidates: int | None = None,
+) -> Array:
+    """Random points, with chances in proportion to their cost at the centers so far.
+
+    With `n_candidates=1`, this is the textbook's k-means++. By default it is the greedy form,
+    which draws a few candidates for each center, and keeps the one that leaves the lowest cost.
     """
-
-    def weigh(values: Array) -> Array:
-        return values if weights is None else values * weights
-
-    # Every array below has a row for each start.
-    X, starts = np.asarray(X), np.arange(n_starts or 1)
-    luck = rng.random((len(starts), 1 + (n_clusters - 1) * n_draws))
-    first = draw(weigh(np.ones((len(starts), len(X)))), luck[:, :1])
-    luck = luck[:, 1:].reshape(len(starts), n_clusters - 1, n_draws)
-    chosen = [first[:, 0]]
-    costs = measure(X, X[first])[:, 0]  # Of each point, at its nearest center so far.
-    for j in range(n_clusters - 1):
-        if chances is None:
-            candidates = costs.argmax(axis=1, keepdims=True)
-        else:
-            candidates = draw(weigh(chances(costs)), luck[:, j])
-        costs_if_added = measure(X, X[candidates])
-        np.minimum(costs_if_added, costs[:, None], out=costs_if_added)
-        best = weigh(costs_if_added).sum(axis=2).argmin(axis=1)
-        chosen.append(candidates[starts, best])
-        costs = costs_if_added[starts, best]
-    centers = X[np.array(chosen).T]
-    return centers if n_starts else centers[0]
+    X, costs = np.asarray(X), get_metric(metric).costs
+    if n_candidates is None:
+        n_candidates = 2 + int(np.log(n_clusters))
+    chosen = [draw(np.ones(len(X)), weights, rng)[0]]
+    nearest = costs(X, X[chosen])[0]  # Each point's cost at its nearest center so far.
+    while len(chosen) < n_clusters:
+        candidates = draw(nearest, weights, rng, n_candidates)
+        nearest_if_added = np.minimum(nearest, costs(X, X[candidates]))  # A row for each candidate.
+        best = weighted(nearest_if_added, weights).sum(axis=1).argmin()
+        chosen.append(candidates[best])
+        nearest = nearest_if_added[best]
+    return X[chosen]
 
 
-def draw(chances: Array, luck: Array) -> Array:
-    """For each row of `chances`, turn a row of random numbers from 0 to 1 into column numbers.
+def draw(
+    chances: Array, weights: Array | None, rng: np.random.Generator, n_draws: int = 1
+) -> Array:
+    """The numbers of `n_draws` random points, each as likely as its chance times its weight.
 
-    Lay the chances end to end along a line, and see in which of them each number lands.
+    Lay the chances end to end along a line, throw darts at it, and see whose stretch each hits.
     """
-    lines = chances.cumsum(axis=1, dtype=float)
-    spots = (1 - luck) * lines[:, -1:]
-    return np.array([line.searchsorted(spot) for line, spot in zip(lines, spots, strict=True)])
+    line = weighted(chances, weights).cumsum(dtype=float)
+    darts = (1 - rng.random(n_draws)) * line[-1]  # Never 0, which a point with no chance could own.
+    return line.searchsorted(darts)
 
 
-SEEDINGS: dict[str, Callable[..., Array]] = {
+def weighted(values: Array, weights: Array | None) -> Array:
+    """Each point's value times its weight, if there are weights."""
+    return values if weights is None else values * weights
+
+
+SEEDINGS: dict[str, Callable[[Array, int, np.random.Generator], Array]] = {
     "k-means++": kmeans_plus_plus,
     "random": random_points,
     "uniform": uniform,

@@ -44,8 +44,8 @@ def most_needed(problem: Problem, best: Outcome, n_new: int, rng: "Generator") -
     """A badly served point from each of the costliest clusters."""
     costs = problem.metric.own_costs(problem.X, best.labels, best.centers)
     costliest = np.bincount(best.labels, problem.weigh(costs)).argsort()[::-1][:n_new]
-    chances = problem.weigh(costs) * (best.labels == costliest[:, None])
-    return problem.X[draw(chances, rng.random((len(chances), 1)))[:, 0]]
+    rows = [draw(costs * (best.labels == j), problem.weights, rng)[0] for j in costliest]
+    return problem.X[rows]
 
 
 def without_least_needed(problem: Problem, centers: Array, n_remove: int) -> Array:

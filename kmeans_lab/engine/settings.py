@@ -7,14 +7,12 @@ import numpy as np
 
 from ..encoding import Array, as_count, as_generator, as_weights, unit_rows
 from ..medoids import MAX_ITEMS
-from ..seeding import SEEDINGS, uniform
-from .blocks import blocks
+from ..metrics import Metric
+from ..seeding import SEEDINGS, farthest, kmeans_plus_plus, random_points, uniform
 from .own_code import as_centers
 from .problem import Problem
 from .progress import Progress
 from .shortcuts import tuned
-
-SIDE_BY_SIDE = tuple(SEEDINGS.values())  # Any other seeding is asked for one start at a time.
 
 
 def prepare(
@@ -65,6 +63,7 @@ def prepare(
 
 def seed(problem: Problem, init: Any, n_clusters: int, n_starts: int, rng: Any) -> Array:
     """The first centers, of shape (n_starts, n_clusters, n_features)."""
+    seeding: Any
     if callable(init):  # Written for scikit-learn, it expects the older kind of generator.
         seeding, rng = init, np.random.RandomState(rng.bit_generator)
     elif (seeding := SEEDINGS.get(init)) is None:
@@ -75,17 +74,26 @@ def seed(problem: Problem, init: Any, n_clusters: int, n_starts: int, rng: Any) 
             "init='uniform' places centers between the points, which this metric does not allow. "
             "Use init='random' or 'k-means++'."
         )
-    if seeding not in SIDE_BY_SIDE:
+    if seeding is uniform:
+        starts = [uniform(problem.X, n_clusters, rng) for _ in range(n_starts)]
+    elif seeding in (kmeans_plus_plus, random_points, farthest):
+        metric = Estimated(problem)
+        starts = [
+            seeding(problem.X, n_clusters, rng, metric, problem.weights) for _ in range(n_starts)
+        ]
+    else:
         points = problem.decode(problem.X)
         results = [seeding(points.copy(), n_clusters, rng) for _ in range(n_starts)]
         return np.array([as_centers(problem, points, r, "init", n_clusters) for r in results])
+    return unit_rows(np.array(starts)) if problem.metric.directional else np.array(starts)
 
-    def measure(X: Array, centers: Array) -> Array:
-        problem.report("placing centers")
-        return problem.estimates.costs(centers)
 
-    options = {"weights": problem.weights, "measure": measure}
-    sizes = [len(range(n_starts)[group]) for group in blocks(n_starts, len(problem.X) * 2)]
-    groups = [seeding(problem.X, n_clusters, rng, n_starts=size, **options) for size in sizes]
-    starts = np.concatenate(groups)
-    return unit_rows(starts) if problem.metric.directional else starts
+class Estimated(Metric):
+    """A problem's metric, whose table of costs comes from the quickest search."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def costs(self, X: Array, centers: Array) -> Array:
+        self.problem.report("placing centers")
+        return self.problem.estimates.costs(centers)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from kmeans_lab import KMeans, datasets, edit_distance
+from kmeans_lab.seeding import kmeans_plus_plus
 
 
 def start(X, k, init, seed, **settings):
@@ -76,3 +77,14 @@ def test_refine_is_never_worse_and_sometimes_better(metric):
         gains.append(model.fit(X).inertia_ - model.set_params(refine=True).fit(X).inertia_)
         assert (model.predict(X) == model.labels_).all()
     assert min(gains) >= 0 < max(gains)
+
+
+@pytest.mark.parametrize(("weights", "share"), [(None, 9 / 10), ([1, 9, 1], 1 / 2)])
+def test_with_one_candidate_the_chances_are_the_textbooks(weights, share):
+    rng = np.random.default_rng(0)
+    starts = [
+        kmeans_plus_plus([[0], [1], [-3]], 2, rng, weights=weights, n_candidates=1).ravel()
+        for _ in range(4000)
+    ]
+    took_far = [second == -3 for first, second in starts if first == 0]
+    assert np.mean(took_far) == pytest.approx(share, abs=0.05)
