@@ -47,7 +47,7 @@ def check(function: Function, task: Task = None, *, may_use_library: bool = Fals
     """
     name = getattr(function, "__name__", "function")
     verdict = f"✓ {name}: all checks passed."
-    if finding := _examine(function, task, may_use_library):
+    if finding := examine(function, task, may_use_library):
         verdict = f"{'○' if finding.mistake == mistakes.NOT_STARTED else '✗'} {name}: {finding}"
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # A pipe on Windows has no ✓.
     print(verdict.encode(encoding, errors="replace").decode(encoding))
@@ -58,7 +58,7 @@ def require(function: Function, task: Task = None) -> None:
 
     With cases of your own, it is for the question's setting to say whether the library may be used.
     """
-    if finding := _examine(function, task, not isinstance(task, str | None)):
+    if finding := examine(function, task, not isinstance(task, str | None)):
         raise finding
 
 
@@ -67,7 +67,8 @@ def task_name(function: Any, task: Task = None) -> str:
     return task if isinstance(task, str) else getattr(function, "__name__", "").removeprefix("my_")
 
 
-def _examine(function: Function, task: Task, may_use_library: bool) -> Finding | None:
+def examine(function: Function, task: Task = None, may_use_library: bool = False) -> Finding | None:
+    """Return what `check` finds wrong with `function`, or None if it passes. Nothing is printed."""
     if not callable(function):
         raise TypeError("Pass the function itself, as in check(assign), not the result of a call.")
     name = task_name(function, task) if isinstance(task, str | None) else ""

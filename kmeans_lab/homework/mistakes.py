@@ -13,8 +13,8 @@ ENDLESS = Mistake(
     "it does not finish", "What ends your loop? Make sure that this changes on every pass."
 )
 BORROWED = Mistake(
-    "it calls kmeans_lab's own implementation",
-    "The task is to write this yourself, so handing it to the package earns no marks.",
+    "it hands the work to a library",
+    "Write this yourself, with NumPy. Calling kmeans_lab, scikit-learn or SciPy earns no marks.",
 )
 INPUT_CHANGED = Mistake(
     "the input is changed in place",

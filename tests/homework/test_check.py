@@ -96,8 +96,8 @@ def test_calling_the_library_is_named_also_through_a_helper(verdict):
         model = helper(X, centers)
         return model.labels_, model.cluster_centers_
 
-    assert "calls kmeans_lab's own implementation" in verdict(kmeans)
-    assert "own implementation" in verdict(StandardScaler().fit_transform, "standardize")
+    assert "hands the work to a library" in verdict(kmeans)
+    assert "to a library" in verdict(StandardScaler().fit_transform, "standardize")
 
 
 def test_a_huge_or_odd_result_gives_a_short_verdict(verdict):
@@ -128,7 +128,7 @@ def test_a_lecturers_question_forbids_the_library_unless_it_says_otherwise(verdi
         return KMeans(1).fit(X).cluster_centers_[0]
 
     cases = [Case({"X": [[0], [4]]}, [2])]
-    assert "own implementation" in verdict(middle, cases)
+    assert "to a library" in verdict(middle, cases)
     check(middle, cases, may_use_library=True)
     assert "passed" in capsys.readouterr().out
 

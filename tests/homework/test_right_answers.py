@@ -8,7 +8,6 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial import distance as scipy_distance
 
 from kmeans_lab import KMeans, StandardScaler
 from kmeans_lab.homework import require
@@ -101,7 +100,7 @@ RIGHT = {
     ],
     "assign": [
         lambda X, centers: squared(X, centers).argmin(axis=1),
-        lambda X, centers: np.argsort(scipy_distance.cdist(centers, X), axis=0)[0],
+        lambda X, centers: np.argsort(squared(centers, X), axis=0)[0],
         lambda X, centers: ((centers**2).sum(axis=1) - 2 * X @ centers.T).argmin(axis=1),
         lambda X, centers: pd.DataFrame(squared(X, centers)).idxmin(axis=1),
         assign_by_loops,
@@ -129,7 +128,6 @@ RIGHT = {
         lambda a, b: float((np.maximum(a, b) - np.minimum(a, b)).sum()),
     ],
     "cosine_distance": [
-        scipy_distance.cosine,
         lambda a, b: 1 - a @ b / (math.hypot(*a) * math.hypot(*b) + 1e-9),
     ],
     "hamming": [
@@ -162,7 +160,7 @@ RIGHT = {
         polar(lambda x, y: np.angle(x + 1j * y)),
     ],
     "count_neighbors": [
-        lambda X, r: (scipy_distance.cdist(X, X) <= r).sum(axis=0),
+        lambda X, r: (np.sqrt(squared(X, X)) <= r).sum(axis=0),
         lambda X, r: np.count_nonzero(squared(X, X) <= r**2, axis=1),
         lambda X, r: [sum(math.dist(a, b) <= r for b in X) for a in X],
     ],

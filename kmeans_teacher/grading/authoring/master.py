@@ -41,6 +41,11 @@ class Master:
         """Its code, without the tests."""
         return code_of(self.solved)
 
+    @property
+    def model_answers(self) -> dict[str, list[Cell]]:
+        """The solution of each question that a person marks, by its name."""
+        return {q.name: _read(self.parts.solutions_of(q.name)) for q in self.assignment.written}
+
 
 def read_master(path: Path) -> Master:
     """Return the master at `path`, or raise a ValueError that says what is wrong with it."""

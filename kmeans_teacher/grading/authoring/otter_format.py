@@ -21,7 +21,7 @@ from otter.assign.blocks import (
     is_block_boundary_cell,
 )
 from otter.assign.notebook_transformer import NotebookTransformer
-from otter.assign.solutions import ANSWER_CELL_TAG, strip_solutions_and_output
+from otter.assign.solutions import ANSWER_CELL_TAG, SOLUTION_CELL_TAG, strip_solutions_and_output
 from otter.assign.tests_manager import AssignmentTestsManager
 from otter.generate import main as otter_generate
 from otter.nbmeta_config import NBMetadataConfig
@@ -46,6 +46,11 @@ class Converted:
     settings: list[tuple[str, str, dict[str, Any]]]  # The kind of block, where it is, what it says.
     files: list[str]
     requirements: list[str] | str
+
+    def solutions_of(self, question: str) -> list[Any]:
+        """Return the cells of one question's SOLUTION block."""
+        cells = [cell for cell in self.solved.cells if cell.metadata["question"] == question]
+        return [cell for cell in cells if SOLUTION_CELL_TAG in cell.metadata.get("tags", [])]
 
 
 class _Tests(AssignmentTestsManager):
