@@ -11,15 +11,15 @@ from PIL import Image, ImageSequence
 
 from kmeans_lab import datasets, widgets
 from kmeans_lab.widgets.controls import notches, slider
-from kmeans_lab.widgets.layout import Layout, Screen
+from kmeans_lab.widgets.layout import Arrangement, Screen
 from kmeans_lab.widgets.live import Live, Notice
 
 LAYOUTS = [
-    Layout([1], 1, 440),
-    Layout([2, 1], 2, 340),
-    Layout([1, 1, 1], 3, 350),
-    Layout([1] * 4, 2, 300),
-    Layout([1.9, 1, 1], 3, 480, stacked=True),
+    Arrangement([1], 1, 440),
+    Arrangement([2, 1], 2, 340),
+    Arrangement([1, 1, 1], 3, 350),
+    Arrangement([1] * 4, 2, 300),
+    Arrangement([1.9, 1, 1], 3, 480, stacked=True),
 ]
 
 
