@@ -168,7 +168,8 @@ def test_the_scalers_formulas(form):
 @pytest.mark.parametrize(
     ("estimator", "functions"),
     [
-        (KMeans(3, n_init=4), {"lloyd.lloyd", "metrics.squared_euclidean", "seeding.kmeans_plus_plus"}),
+        (KMeans(3, n_init=4), {"lloyd.lloyd", "metrics.squared_euclidean", "seeding.draw"}),
+        (KMeans(3), {"seeding.kmeans_plus_plus"}),
         (KMeans(3, metric="manhattan"), {"lloyd.assign", "lloyd.update", "metrics.median"}),
         (MinMaxScaler(), {"scalers.min_max"}),
         (StandardScaler(), {"scalers.standardize"}),
