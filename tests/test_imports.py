@@ -40,7 +40,7 @@ def imports():
 
 def test_each_layer_imports_only_those_below_it():
     inner = [(module, name) for module, name in imports() if name.startswith("kmeans_lab.")]
-    assert ("kmeans_lab.engine.problem", "kmeans_lab.lloyd.lloyd") in inner
+    assert ("kmeans_lab.kmeans", "kmeans_lab.lloyd.Step") in inner
     assert [(m, n) for m, n in inner if layer(n) not in {layer(m), *MAY_IMPORT[layer(m)]}] == []
 
 
