@@ -1,6 +1,7 @@
 """Charts of what the lessons measure: curves, shares, spreads and silhouettes."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,8 +10,8 @@ from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import ArrayLike
 
 from .figures import figure, result_and_axes
-from .marks import Colors, draw_marks
-from .style import FONT_SIZE, theme_of
+from .marks import Colors, add_legend, draw_marks
+from .style import FONT_SIZE, marker, theme_of
 
 MOST_TICKS = 10
 
@@ -22,6 +23,7 @@ def curves(
     across: str = "",
     up: str = "",
     doubling: bool = False,
+    together: bool = False,
 ) -> Figure:
     """Draw one panel for each `{x: y}` curve, with the vertical axis starting from zero.
 
@@ -34,6 +36,8 @@ def curves(
         Name the axis that the panels have in common. Each curve's name labels its other axis.
     doubling : bool
         Space the horizontal axis so that each doubling is an equal step.
+    together : bool
+        Draw all the curves in one panel, and name them in a legend.
 
     Examples
     --------
@@ -41,10 +45,12 @@ def curves(
     >>> ax.get_xlabel(), ax.get_ylabel()
     ('K', 'inertia')
     """
-    fig, axes = figure(len(results), alt=alt, height=280)
+    fig, axes = figure(1 if together else len(results), alt=alt, height=280)
     fig.set_layout_engine("constrained", wspace=0.06)
-    for ax, (name, curve) in zip(axes, results.items(), strict=True):
-        ax.plot(list(curve), list(curve.values()), "o-", color=theme_of(ax).color(0), clip_on=False)
+    for index, (name, curve) in enumerate(results.items()):
+        ax, number = (axes[0], index) if together else (axes[index], 0)
+        look: dict[str, Any] = {"marker": marker(number), "color": theme_of(ax).color(number)}
+        ax.plot(list(curve), list(curve.values()), clip_on=False, **look)
         if doubling:
             ax.set_xscale("log")
             ax.minorticks_off()
@@ -55,8 +61,11 @@ def curves(
             ax.locator_params("x", nbins=4)
         ax.set_xlabel(across or name, parse_math=False)
         ax.set_ylabel(up or name, parse_math=False)
-        heights = [y for other in (results.values() if up else [curve]) for y in other.values()]
+        alike = results.values() if up or together else [curve]
+        heights = [y for other in alike for y in other.values()]
         ax.set_ylim(min(0, *heights), 1.08 * max(heights) or 1)
+    if together:
+        add_legend(axes[0], axes[0].lines, list(results))
     return fig
 
 

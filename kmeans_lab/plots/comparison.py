@@ -13,7 +13,8 @@ from ..lloyd import Step
 from .clustering import clusters
 from .colors import ColorKeeper, are_names, group_numbers
 from .figures import figure
-from .style import DPI, FONT_SIZE
+from .marks import add_legend
+from .style import DPI
 
 
 def compare(
@@ -107,8 +108,4 @@ def _name_classes(ax: Axes, labels: np.ndarray) -> None:
     """Add a legend for the points, which `draw_points` labeled with their class numbers."""
     marks, numbers = ax.get_legend_handles_labels()
     names = [str(labels[group_numbers(labels) == int(number)][0]) for number in numbers]
-    legend = ax.legend(
-        marks, names, fontsize=FONT_SIZE - 1, markerscale=1.4, handletextpad=0.1, labelspacing=0.2
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    add_legend(ax, marks, names)

@@ -1,7 +1,6 @@
 """The marks that make up a picture of a clustering: its frame, points and centers."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ MAX_POINTS = 20_000  # More only paint over each other.
 Colors = Sequence[int] | np.ndarray | None
 
 
-@lru_cache(maxsize=4)
 def sample_rows(n: int, limit: int = MAX_POINTS) -> np.ndarray | slice:
     """Return an index that picks at most `limit` of `n` rows, the same ones every time."""
     if n <= limit:
@@ -46,11 +44,6 @@ def draw_marks(ax: Axes, points: np.ndarray, **style: Any) -> Artist:
     matplotlib draws the marker once and stamps it.
     """
     return ax.add_artist(Line2D(points[:, 0], points[:, 1], **{"linestyle": "none", **style}))
-
-
-def reuse_marks(ax: Axes) -> None:
-    """Let `draw_marks` reuse lines that were taken off this Axes, instead of building new ones."""
-    ax.lines_by_style = lru_cache(maxsize=256)(lambda _: [])  # type: ignore[attr-defined]
 
 
 def point_size(ax: Axes, n: int) -> float:
@@ -120,6 +113,13 @@ def draw_origin(ax: Axes) -> None:
     draw_marks(ax, lines, linestyle=":", lw=1, color=theme.ink, zorder=1)
     dot = {"marker": "o", "ms": 9, "color": theme.ink, "mec": theme.paper, "zorder": 3}
     draw_marks(ax, np.zeros((1, 2)), **dot)
+
+
+def add_legend(ax: Axes, marks: Sequence[Artist], names: Sequence[str]) -> None:
+    """Name the marks in a legend, in which no name is read as math."""
+    legend = ax.legend(marks, names, fontsize=FONT_SIZE - 1, handletextpad=0.4, labelspacing=0.2)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
 
 
 def note_sample(ax: Axes, shown: int, total: int) -> Artist:

@@ -1,35 +1,27 @@
 """Decision regions: the part of the plane that is nearest to each center, under any metric."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 
 from ..metrics import get_metric
+from .marks import Colors
 from .style import theme_of
 
 GRID = 96
 GRID_FOR_FUNCTIONS = 40  # A user's function is called once for each grid point and center.
-OUTLINES: dict[str, Any] = {
-    "mask": None,
-    "corner_mask": False,
-    "line_type": LineType.Separate,
-    "fill_type": FillType.ChunkCombinedCode,
-    "quad_as_tri": False,
-    "z_interp": ZInterp.Linear,
-}
 
 
 def draw_regions(
     ax: Axes,
     centers: np.ndarray,
     metric: Any = "euclidean",
-    colors: Sequence[int] | np.ndarray | None = None,
+    colors: Colors = None,
     X: np.ndarray | None = None,
 ) -> Artist:
     """Shade each center's region, out to the present limits of the Axes.
@@ -50,7 +42,7 @@ def draw_regions(
 
     outlines, tints, mesh = [], [], np.meshgrid(xs, ys)
     for cluster, lead in enumerate(_leads(measure.distances(grid, centers))):
-        contours = SerialContourGenerator(*mesh, lead.reshape(size, size), **OUTLINES)
+        contours = contour_generator(*mesh, lead.reshape(size, size), fill_type="ChunkCombinedCode")
         (corners,), (codes,) = contours.filled(0, np.inf)  # type: ignore[misc]
         if corners is not None:
             outlines.append(Path(corners, codes))

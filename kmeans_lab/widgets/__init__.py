@@ -2,7 +2,7 @@
 
 from .digits import digit_centers
 from .explorer import explore
-from .lessons.algorithm import best_center
+from .lessons.algorithm import best_center, place_centers
 from .lessons.beyond import neighborhoods, softness
 from .lessons.choosing_k import silhouettes
 from .lessons.cost import rechecks
@@ -26,6 +26,7 @@ __all__ = [
     "noise_features",
     "outliers",
     "own_data",
+    "place_centers",
     "playground",
     "polar",
     "practice",

@@ -1,16 +1,15 @@
 """`explore`: k-means on any data, with a control for each of its settings."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..kmeans import ConvergenceWarning, KMeans
+from ..kmeans import KMeans
 from ..plots.colors import ColorKeeper
 from .controls import choice, seed_slider, slider
 from .live import Live
-from .views import Points, axis_menus, count, number, scaler_menu
+from .views import Points, axis_menus, count, fit_quietly, number, scaler_menu
 
 
 class Explorer(Live):
@@ -52,8 +51,7 @@ class Explorer(Live):
         points = self._points
         data = points.scaled(scaler).suited_to(metric)
         self.scaler = data.scaler
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            self.model = model = KMeans(k, metric=metric, random_state=seed).fit(data.X)
+        self.model = model = fit_quietly(KMeans(k, metric=metric, random_state=seed), data.X)
         limitation = data.draw(ax, model, self._keep_colors(model.labels_, k), across, up)
         points.mention_sample(ax)
         sizes = sorted(np.bincount(model.labels_, minlength=k), reverse=True)

@@ -1,7 +1,6 @@
 """Lesson 08: a photograph, repainted in the K colors that k-means picks for it."""
 
 import math
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +9,14 @@ from matplotlib.colors import to_rgb
 
 from ..datasets import FOLDER
 from ..datasets.photos import MAX_BYTES, read_photo
-from ..kmeans import ConvergenceWarning, KMeans
+from ..kmeans import KMeans
 from ..plots.images import draw_image
 from ..plots.marks import sample_rows
 from ..plots.style import theme_of
 from .controls import notches, row, seed_slider
 from .live import Live, Notice
 from .transfer import Upload, drop_transfers_if_plain
-from .views import count
+from .views import count, fit_quietly
 
 SAMPLE = 6000  # More pixels than this hardly improve the palette.
 
@@ -61,9 +60,7 @@ class PhotoCompressor(Live):
 
     def _show(self, left: Axes, right: Axes, k: int, seed: int) -> str:
         model = KMeans(min(k, len(self._sample)), tol=1e-3, random_state=seed)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(self._sample)
-        centers = model.cluster_centers_.round().astype(np.uint8)
+        centers = fit_quietly(model, self._sample).cluster_centers_.round().astype(np.uint8)
         repainted = centers.take(model.predict(self._colors), axis=0)
         self.compressed = repainted.take(self._color_of_pixel, axis=0).reshape(self.original.shape)
         self.palette = np.unique(centers, axis=0)

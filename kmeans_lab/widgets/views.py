@@ -1,8 +1,8 @@
 """What widgets on the user's own data share: the points, and the menus for looking at them."""
 
 import copy
+import warnings
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import ipywidgets
@@ -11,12 +11,12 @@ from matplotlib.axes import Axes
 
 from ..datasets import Dataset
 from ..encoding import as_numbers
-from ..kmeans import KMeans
+from ..kmeans import ConvergenceWarning, KMeans
 from ..metrics import METRICS, get_metric
 from ..plots.clustering import clusters
 from ..plots.colors import are_names
 from ..plots.marks import MAX_POINTS, Colors, note_sample, sample_rows
-from ..plots.plane import Plane, feature_names, feature_plane, principal_plane
+from ..plots.plane import Plane, feature_names, feature_plane, plane_for
 from ..scalers import SCALERS
 from ..seeding import SEEDINGS
 from .controls import choice
@@ -40,31 +40,23 @@ class Scaled:
     kind: str = NO_SCALER
     scaler: Any = None
 
-    def plane(self, across: int, up: int) -> Plane:
-        """Return the view that the two axis menus ask for."""
+    def plane(self, across: int = PROJECTION, up: int = PROJECTION) -> Plane:
+        """Return the view that the two axis menus ask for, or else the one that shows the most."""
         if PROJECTION in (across, up):
-            return self._projection
+            return plane_for(self.X, self.names)
         return feature_plane(self.names, across, up)
 
-    def comparable(self, across: int, up: int) -> bool:
+    def comparable(self, *view: int) -> bool:
         """Return whether the plot can have one scale on both axes and not be a sliver."""
-        spans = [np.ptp(column) for column in self.plane(across, up)(self.X).T]
+        spans = [np.ptp(column) for column in self.plane(*view)(self.X).T]
         return bool(max(spans) <= LONGEST_SHAPE * min(spans))
 
-    def draw(self, ax: Axes, model: KMeans, colors: Colors, across: int, up: int) -> str:
+    def draw(self, ax: Axes, model: KMeans, colors: Colors, *view: int, **options: Any) -> str:
         """Draw a model that was fitted to these points, and return what the picture cannot show."""
         limitation = why_no_regions(self.X.shape[1])
-        clusters(
-            self.X,
-            model.labels_,
-            model.cluster_centers_,
-            ax=ax,
-            metric=model.metric,
-            regions=not limitation,
-            colors=colors,
-            plane=self.plane(across, up),
-            equal=self.comparable(across, up),
-        )
+        look: dict[str, Any] = {"metric": model.metric, "regions": not limitation, "colors": colors}
+        look |= {"plane": self.plane(*view), "equal": self.comparable(*view), **options}
+        clusters(self.X, model.labels_, model.cluster_centers_, ax=ax, **look)
         return limitation
 
     def suited_to(self, metric: Any) -> Self:
@@ -83,10 +75,6 @@ class Scaled:
     def unscale(self, places: np.ndarray) -> np.ndarray:
         """Return the places in the data's own units."""
         return self.scaler.inverse_transform(places) if self.scaler and len(places) else places
-
-    @cached_property
-    def _projection(self) -> Plane:
-        return principal_plane(self.X)
 
 
 class Points:
@@ -118,11 +106,6 @@ class Points:
                 break
         return len(distinct)
 
-    def comparable(self) -> bool:
-        """Return whether a plot of these points, unscaled, can have one scale on both axes."""
-        view = (0, 1) if len(self.names) <= 2 else (PROJECTION, PROJECTION)
-        return self.scaled(NO_SCALER).comparable(*view)
-
     def mention_sample(self, ax: Axes) -> None:
         """Say in the picture that these are only some of the points, if that is so."""
         if self.left_out and len(self.X) <= MAX_POINTS:  # Past that, `draw_points` says it.
@@ -133,7 +116,7 @@ class Points:
         total = count(len(self.X) + self.left_out, "point")
         return f"A sample of {len(self.X):,} of the {total}" if self.left_out else total
 
-    def scaled(self, name: str) -> Scaled:
+    def scaled(self, name: str = NO_SCALER) -> Scaled:
         """Return the points after the scaler with this name."""
         if name not in self._scaled:
             if name == NO_SCALER:
@@ -149,6 +132,12 @@ class Points:
         whole = np.array_equal(self.X, self.X.round())
         discrete = whole and all(len(np.unique(x)) <= MOST_DISCRETE_VALUES for x in self.X.T)
         return metric_names(discrete)
+
+
+def fit_quietly(model: KMeans, X: np.ndarray) -> KMeans:
+    """Fit the model without a warning, which would pile up under the widget with every move."""
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.fit(X)
 
 
 def metric_names(discrete: bool) -> list[str]:

@@ -1,15 +1,47 @@
-"""Lesson 01: why the update step takes the mean."""
+"""Lesson 01: the problem that k-means solves, and why its update takes the mean."""
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from ...datasets import SHAPES
+from ...kmeans import KMeans
+from ...lloyd import assign
+from ...plots.clustering import clusters
 from ...plots.marks import draw_centers, draw_marks, draw_points
 from ...plots.style import theme_of
 from ..controls import choice, slider
+from ..handles import Handles
 from ..live import Live
+from ..views import number
 
 POWERS = {"squared distances": 2, "plain distances": 1}
 FARTHEST = 20
+
+
+def place_centers() -> Live:
+    """Return a widget for lowering the inertia by hand, by dragging three centers.
+
+    >>> place_centers().caption
+    'Your inertia is 4,277. Try to get near the lowest known, 592.'
+    """
+    centers = np.array([(-2.0, 0.0), (0.0, 2.0), (0.5, -1.5)])
+    shapes = {name: SHAPES[name]().X for name in ["blobs", "overlapping", "unequal"]}
+    best = {name: KMeans(3, n_init=50, random_state=0).fit(X) for name, X in shapes.items()}
+
+    def draw(ax: Axes, shape: str) -> str:
+        X, lowest = shapes[shape], best[shape].inertia_
+        centers[:] = centers.clip(X.min(axis=0), X.max(axis=0))  # None may get out of reach.
+        labels = assign(X, centers)
+        inertia = ((X - centers[labels]) ** 2).sum()
+        spokes = np.stack([X, centers[labels], np.nan * X], axis=1).reshape(-1, 2)
+        draw_marks(ax, spokes, linestyle="-", lw=0.4, color=theme_of(ax).muted, zorder=1)
+        clusters(X, labels, centers, ax=ax, include=X, title=f"Inertia {number(inertia)}")
+        handles.show(ax, centers)
+        verdict = "That is within 5% of" if inertia <= 1.05 * lowest else "Try to get near"
+        return f"Your inertia is {number(inertia)}. {verdict} the lowest known, {number(lowest)}."
+
+    handles = Handles(move=centers.__setitem__)
+    return Live(draw, {"shape": choice("Data", list(shapes))}, handles=handles)
 
 
 def best_center(cost: str = "squared distances") -> Live:

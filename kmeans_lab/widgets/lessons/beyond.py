@@ -43,7 +43,7 @@ def softness(
         points_ax.set(xlabel="x", ylabel="y", title="Hollow points are in doubt")
         weights_ax.set(xlim=(-4.5, 4.5), ylim=(-0.05, 1.05), xlabel="x", ylabel="weight")
         weights_ax.set_title("Weight in the right-hand cluster")
-        merged = " The three centers have merged." * bool(np.ptp(centers, axis=0).max() < 0.01)
+        merged = " The three centers have merged." if np.ptp(centers, axis=0).max() < 0.01 else ""
         return (
             f"At stiffness {stiffness:g}, {(~is_sure).sum()} of the {len(X)} points are in doubt: "
             f"no cluster has {SURE:.0%} of their weight.{merged}"
@@ -57,8 +57,8 @@ def neighborhoods(dbscan: Callable[[np.ndarray, float], np.ndarray]) -> Live:
 
     `dbscan(X, radius)` returns a label for each point, with -1 for noise.
 
-    >>> neighborhoods(lambda X, radius: np.full(len(X), -1)).caption
-    'DBSCAN finds 0 clusters and calls 300 points noise. Agreement is 0.00.'
+    >>> neighborhoods(lambda X, radius: np.full(len(X), -1)).caption.split(". ")[0]
+    'DBSCAN finds 0 clusters and calls 300 points noise'
     """
 
     def draw(true_ax: Axes, found_ax: Axes, shape: str, radius: float) -> str:
@@ -74,8 +74,8 @@ def neighborhoods(dbscan: Callable[[np.ndarray, float], np.ndarray]) -> Live:
         draw_marks(found_ax, circle, linestyle="-", color=theme_of(found_ax).ink)
         return (
             f"DBSCAN finds {count(labels.max() + 1, 'cluster')} and calls "
-            f"{count((labels < 0).sum(), 'point')} noise. "
-            f"Agreement is {adjusted_rand_score(data.y, labels):z.2f}."
+            f"{count((labels < 0).sum(), 'point')} noise. Counting the noise as one more group, "
+            f"agreement is {adjusted_rand_score(data.y, labels):z.2f}."
         )
 
     controls = {

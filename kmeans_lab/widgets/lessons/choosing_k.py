@@ -8,13 +8,12 @@ from matplotlib.axes import Axes
 from ... import datasets
 from ...kmeans import KMeans
 from ...plots.charts import draw_silhouettes
-from ...plots.clustering import clusters
 from ...plots.colors import ColorKeeper
 from ...scalers import StandardScaler
 from ...scores import silhouette_samples
 from ..controls import choice, slider
 from ..live import Live
-from ..views import Points, count, why_no_regions
+from ..views import Points, count
 
 MOST_POINTS = 2000  # Silhouettes measure every pair.
 
@@ -41,24 +40,14 @@ def silhouettes(X: Any = None) -> Live:
         X = data[name].X
         model = KMeans(k, n_init=10, random_state=0).fit(X)
         labels, colors = model.labels_, keep_colors[name](model.labels_, k)
-        clusters(
-            X,
-            labels,
-            model.cluster_centers_,
-            ax=points_ax,
-            regions=X.shape[1] == 2,
-            colors=colors,
-            names=data[name].names,
-            equal=data[name].comparable(),
-            title=f"K = {k}",
-        )
+        limitation = data[name].scaled().draw(points_ax, model, colors, title=f"K = {k}")
         data[name].mention_sample(points_ax)
         scores = silhouette_samples(X, labels)
         draw_silhouettes(bars_ax, scores, labels, colors)
         bars_ax.set_title(f"Mean {scores.mean():.2f} (dashed)")
         return (
             f"With K = {k} the mean silhouette is {scores.mean():.2f}, with "
-            f"{count(int((scores < 0).sum()), 'point')} below zero. {why_no_regions(X.shape[1])}"
+            f"{count(int((scores < 0).sum()), 'point')} below zero. {limitation}"
         ).strip()
 
     controls = {"name": choice("Data", list(data))} if X is None else {}

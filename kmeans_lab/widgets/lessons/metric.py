@@ -14,6 +14,7 @@ from ...scores import adjusted_rand_score
 from ..controls import slider
 from ..handles import Handles
 from ..live import Live
+from ..views import Scaled
 
 FARTHEST_OUTLIER = 30
 MOST_OUTLIERS = 12
@@ -39,23 +40,14 @@ def metric_regions() -> Live:
         labels = {}
         for ax, metric in zip(axes, ["euclidean", "manhattan", "cosine"], strict=True):
             labels[metric] = METRICS[metric].distances(X, centers[:k]).argmin(axis=1)
-            clusters(
-                X,
-                labels[metric],
-                centers[:k],
-                ax=ax,
-                metric=metric,
-                regions=True,
-                names=["x", "y"],
-                include=X,
-                title=metric.capitalize(),
-            )
+            clusters(X, labels[metric], centers[:k], ax=ax, metric=metric, regions=True, include=X)
+            ax.set_title(metric.capitalize())
             draw_origin(ax)
         handles.show(axes[0], centers[:k])
         differ = {metric: (labels[metric] != labels["euclidean"]).sum() for metric in labels}
         return (
-            f"Compared with Euclidean distance, Manhattan relabels {differ['manhattan']} of the "
-            f"{len(X)} points, and cosine relabels {differ['cosine']}."
+            f"Compared with Euclidean distance, Manhattan changes the label of "
+            f"{differ['manhattan']} of the {len(X)} points, and cosine of {differ['cosine']}."
         )
 
     handles = Handles(move=move)
@@ -69,36 +61,29 @@ def outliers() -> Live:
     >>> widget = outliers()
     >>> widget.controls["distance"].value = 18
     >>> widget.caption.split(". ")[1]
-    'Euclidean keeps them apart: its mean is at x = 5.0'
+    'Euclidean keeps the groups apart: its mean is at x = 5.0'
     """
     rng = np.random.default_rng(0)
     groups = np.arange(40) % 2
     crowd = rng.normal(np.array([(0, 7), (0, -7)])[groups], 1)
     strays = rng.normal((0, 7), 1, size=(MOST_OUTLIERS, 2))
+    look = {"regions": False, "equal": True, "include": [(FARTHEST_OUTLIER + 2, 0)]}
 
     def draw(*axes: Axes, distance: int, n_outliers: int) -> str:
         X = np.vstack([crowd, strays[:n_outliers] + np.array([distance, 0])])
-        caption = f"{n_outliers} outliers, {distance} from two groups."
+        caption = f"{n_outliers} outliers lie about {distance} to the right of two groups."
         for ax, (metric, center) in zip(axes, CENTERS.items(), strict=True):
             model = KMeans(2, metric=metric, n_init=10, random_state=0).fit(X)
             found = model.labels_[: len(crowd)]
-            clusters(
-                X,
-                model.labels_,
-                model.cluster_centers_,
-                ax=ax,
-                colors=match_colors(found, groups, 2),
-                names=["x", "y"],
-                include=[(FARTHEST_OUTLIER + 2, 0)],
-                title=f"{metric.capitalize()}, with {center}s",
-            )
+            colors, title = match_colors(found, groups, 2), f"{metric.capitalize()}, with {center}s"
+            Scaled(X, ["x", "y"]).draw(ax, model, colors, **look, title=title)
             # A line from the middle of the upper group shows how far its center was pulled.
             pull = np.array([(0, 7), model.cluster_centers_[found[0]]])
             draw_marks(ax, pull, linestyle="-", lw=3, color=theme_of(ax).ink, zorder=3)
             ax.axvline(0, linestyle=":", color=theme_of(ax).muted, zorder=0)
             apart = adjusted_rand_score(groups, found) > 0.5
-            moved = f"keeps them apart: its {center} is at x = {pull[1, 0]:z.1f}"
-            verdict = moved if apart else "merges them"
+            moved = f"keeps the groups apart: its {center} is at x = {pull[1, 0]:z.1f}"
+            verdict = moved if apart else "merges the groups"
             caption += f" {metric.capitalize()} {verdict}."
         return caption
 

@@ -6,12 +6,11 @@ from matplotlib.axes import Axes
 
 from ...datasets import SHAPES
 from ...kmeans import KMeans
-from ...plots.clustering import clusters
 from ...plots.colors import ColorKeeper, match_colors
 from ...scores import adjusted_rand_score
 from ..controls import choice, main, notches, seed_slider, slider, toggle
 from ..live import Live
-from ..views import Points, number, start_names
+from ..views import Points, fit_quietly, number, start_names
 
 MOST_POINTS = 5000
 
@@ -32,30 +31,19 @@ def two_runs(X: Any = None) -> Live:
 
     def draw(left: Axes, right: Axes, seed: int, shape: str = "", **settings: Any) -> str:
         data = given or Points(SHAPES[shape]())
-        # Unlike `fit`, `steps` does not warn when max_iter cuts a run short, as it is meant to.
-        *_, first = KMeans(random_state=seed, **settings).steps(data.X)
-        *_, second = KMeans(random_state=seed + 1, **settings).steps(data.X)
-        colors = keep_colors(first.labels, len(first.centers))
-        matching = match_colors(second.labels, colors[first.labels], len(second.centers))
-        panels = [(left, first, colors, seed), (right, second, matching, seed + 1)]
-        for ax, run, run_colors, run_seed in panels:
-            title = f"Seed {run_seed}: inertia {number(run.inertia)}"
-            clusters(
-                data.X,
-                run.labels,
-                run.centers,
-                ax=ax,
-                colors=run_colors,
-                names=data.names,
-                equal=data.comparable(),
-                include=data.X,
-                title=title,
-            )
+        first, second = runs = [
+            fit_quietly(KMeans(random_state=one, **settings), data.X) for one in (seed, seed + 1)
+        ]
+        colors = keep_colors(first.labels_, first.n_clusters)
+        matching = match_colors(second.labels_, colors[first.labels_], first.n_clusters)
+        for ax, run, run_colors in zip((left, right), runs, (colors, matching), strict=True):
+            title = f"Seed {run.random_state}: inertia {number(run.inertia_)}"
+            data.scaled().draw(ax, run, run_colors, regions=False, include=data.X, title=title)
         data.mention_sample(right)
-        agreement = adjusted_rand_score(first.labels, second.labels)
+        agreement = adjusted_rand_score(first.labels_, second.labels_)
         verdict = f"The runs differ: their agreement is {min(agreement, 0.99):.2f}."
         return (
-            f"Inertia {number(first.inertia)} on the left and {number(second.inertia)} on the "
+            f"Inertia {number(first.inertia_)} on the left and {number(second.inertia_)} on the "
             f"right. {'The runs found the same clusters.' if agreement == 1 else verdict}"
         )
 

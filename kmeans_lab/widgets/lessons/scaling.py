@@ -7,15 +7,13 @@ from matplotlib.axes import Axes
 
 from ...kmeans import KMeans
 from ...plots.charts import draw_shares, percent
-from ...plots.clustering import clusters
 from ...plots.colors import ColorKeeper, match_colors
-from ...plots.plane import feature_plane
 from ...plots.style import shorten
 from ...scalers import SCALERS
 from ...scores import adjusted_rand_score
 from ..controls import choice, notches, slider
 from ..live import Live
-from ..views import MOST_AXIS_CHOICES, Points, scaler_menu, why_no_regions
+from ..views import MOST_AXIS_CHOICES, Points, scaler_menu
 
 MOST_STRETCH = 8
 FACTORS = (0.001, 0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 100, 1000)  # For data in any units.
@@ -59,26 +57,18 @@ def stretch(X: Any = None) -> Live:
         others = [int(i) for i in np.argsort(-points.X.var(axis=0)) if i != feature]
         view = sorted([feature, others[0]])
         title = f"{shorten(names[feature], 20)} multiplied by {factor:g}"
+        if scaler in SCALERS:
+            title += ", then scaled"
         holds_still = X is None and scaler not in SCALERS
-        clusters(
-            data.X,
-            model.labels_,
-            model.cluster_centers_,
-            ax=points_ax,
-            regions=len(names) == 2,
-            colors=colors,
-            plane=feature_plane(data.names, *view),
-            equal=data.comparable(*view),
-            include=points.X * (MOST_STRETCH, 1) if holds_still else data.X,
-            title=f"{title}, then scaled" if scaler in SCALERS else title,
-        )
+        include = points.X * (MOST_STRETCH, 1) if holds_still else data.X
+        limitation = data.draw(points_ax, model, colors, *view, include=include, title=title)
         points.mention_sample(points_ax)
         bars = sorted([feature, *others][:MOST_BARS])
         draw_shares(share_ax, shares[bars], [shorten(names[i], 12) for i in bars])
         agreement = adjusted_rand_score(before, model.labels_)
         return (
             f"{shorten(names[feature])} has {percent(shares[feature])} of the squared distance. "
-            f"Agreement with {standard} is {agreement:z.2f}. {why_no_regions(len(names))}"
+            f"Agreement with {standard} is {agreement:z.2f}. {limitation}"
         ).strip()
 
     controls = {"scaler": scaler_menu()}

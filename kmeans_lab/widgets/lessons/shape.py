@@ -12,7 +12,9 @@ from ...plots.style import theme_of
 from ...scores import adjusted_rand_score
 from ..controls import choice, seed_slider, slider
 from ..live import Live
-from ..views import count, number
+from ..views import Scaled, count, number
+
+MIDDLE = 0.5  # Of the circles, in both x and y.
 
 
 def shapes() -> Live:
@@ -37,18 +39,9 @@ def shapes() -> Live:
             controls["k"].value = k
             keep_colors = ColorKeeper(data.y)
         model = KMeans(k, random_state=seed).fit(data.X)
-        names, title = data.feature_names, f"The {n_groups} true groups"
-        clusters(data.X, data.y, ax=true_ax, names=names, title=title)
-        clusters(
-            data.X,
-            model.labels_,
-            model.cluster_centers_,
-            ax=found_ax,
-            regions=True,
-            colors=keep_colors(model.labels_, k),
-            names=names,
-            title=f"k-means, K = {k}",
-        )
+        clusters(data.X, data.y, ax=true_ax, title=f"The {n_groups} true groups")
+        colors = keep_colors(model.labels_, k)
+        Scaled(data.X, data.feature_names).draw(found_ax, model, colors, title=f"k-means, K = {k}")
         return (
             f"{data.description} With {count(k, 'cluster')}, inertia is {number(model.inertia_)} "
             f"and agreement with the true groups is "
@@ -64,48 +57,34 @@ def polar() -> Live:
     """Return a widget that clusters the circles by radius and angle, measured from a movable pole.
 
     >>> polar().caption
-    'Measured from (0, 0), the disc and the ring come apart. Agreement is 1.00.'
+    'Measured from (0.5, 0.5), the disc and the ring are separated. Agreement is 1.00.'
     """
     data = circles()
     assert data.y is not None
     groups = data.y
 
     def draw(polar_ax: Axes, plane_ax: Axes, pole: float) -> str:
-        x, y = (data.X - (pole, 0)).T
+        x, y = (data.X - (pole, MIDDLE)).T
         features = np.column_stack([np.hypot(x, y), np.arctan2(y, x)])
         model = KMeans(2, n_init=10, random_state=0).fit(features)
         colors = match_colors(model.labels_, groups)
-        clusters(
-            features,
-            model.labels_,
-            model.cluster_centers_,
-            ax=polar_ax,
-            regions=True,
-            colors=colors,
-            names=["radius", "angle (radians)"],
-            include=[(0, -np.pi), (11.5, np.pi)],
-            title="What k-means is given",
-        )
-        clusters(
-            data.X,
-            model.labels_,
-            ax=plane_ax,
-            colors=colors,
-            names=data.feature_names,
-            title="The same clusters, back in x and y",
-        )
+        given = Scaled(features, ["radius", "angle (radians)"])
+        corners = [(0, -np.pi), (11.5, np.pi)]
+        given.draw(polar_ax, model, colors, include=corners, title="What k-means is given")
+        title = "The same clusters, back in x and y"
+        clusters(data.X, model.labels_, ax=plane_ax, colors=colors, title=title)
         theme = theme_of(plane_ax)
         star = {"marker": "*", "ms": 20, "color": theme.ink, "mec": theme.paper}
-        jump = np.array([(plane_ax.get_xlim()[0], 0), (pole, 0)])
+        jump = np.array([(plane_ax.get_xlim()[0], MIDDLE), (pole, MIDDLE)])
         draw_marks(plane_ax, jump, linestyle="--", color=theme.ink)
-        draw_marks(plane_ax, np.array([(pole, 0)]), **star)
+        draw_marks(plane_ax, jump[1:], **star)
         strayed = colors[model.labels_] != groups
-        outcome = f"Measured from ({pole:g}, 0), the disc and the ring come apart"
+        outcome = f"Measured from ({pole:g}, {MIDDLE}), the disc and the ring are separated"
         if strayed[groups == 0].any():
-            outcome = "The angle jumps from π to -π at the dashed line, which tears the disc"
+            outcome = "The angle jumps from π to -π at the dashed line, which splits the disc"
         elif strayed.any():
-            outcome = "The near side of the ring has so small a radius that it joins the disc"
+            outcome = "The near side of the ring has such a small radius that it joins the disc"
         agreement = adjusted_rand_score(groups, model.labels_)
         return f"{outcome}. Agreement is {agreement:.2f}."
 
-    return Live(draw, {"pole": slider("Pole, x", -5, 5, 0, step=0.5)}, panels=2)
+    return Live(draw, {"pole": slider("Pole, x", -5, 5, MIDDLE, step=0.5)}, panels=2)
