@@ -76,7 +76,8 @@ def shares(
 
     >>> fig = shares({"raw": [0.9, 0.1]}, ["mass", "length"], alt="Mass dominates")
     """
-    fig, axes = figure(len(results), alt=alt, height=110 + 30 * len(names))
+    width, height = 240 + 270 * len(results), 110 + 30 * len(names)
+    fig, axes = figure(len(results), alt=alt, width=width, height=height)
     for ax, (title, values) in zip(axes, results.items(), strict=True):
         draw_shares(ax, values, names)
         ax.set_title(title, parse_math=False)

@@ -1,12 +1,11 @@
 import re
 from inspect import getsource
-from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
 
-from kmeans_lab import exam, lloyd, metrics, scalers, widgets
+from kmeans_lab import exam, lloyd, metrics, scalers, seeding, widgets
 from kmeans_lab.homework import require
 
 EXERCISES = {
@@ -40,6 +39,22 @@ def test_the_first_solution_drives_the_playground(lesson):
     assert np.array_equal(ours.steps[-1].labels, run.steps[-1].labels)
 
 
+def test_with_argmax_the_playground_marks_the_first_assignment(lesson):
+    def assign(X, centers):
+        return ((X[:, np.newaxis] - centers) ** 2).sum(axis=2).argmax(axis=1)
+
+    widget = widgets.playground(assign=assign, update=lesson("01").update, random_state=6)
+    widget.controls["index"].value = 1
+    assert "in red" in widget.caption
+
+
+def test_the_source_of_k_means_plus_plus_is_shown_with_the_names_that_the_lesson_explains(lesson):
+    source = getsource(seeding.kmeans_plus_plus)
+    assert source in lesson("02").printed
+    for name in ["nearest", "draw", "weights", "n_candidates"]:
+        assert name in source and f"`{name}" in lesson("02").prose
+
+
 @pytest.mark.parametrize(
     ("number", "shown", "folded"),
     [
@@ -56,9 +71,9 @@ def test_the_librarys_source_is_shown_and_the_exercises_answer_is_folded(
     assert f"```python\n{getsource(folded)}```\n\n</details>" in lesson(number).prose
 
 
-def test_every_kind_of_practice_ends_one_lesson():
+def test_every_kind_of_practice_ends_one_lesson(lesson_paths):
     offered = []
-    for path in (Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb"):
+    for path in lesson_paths:
         source = nbformat.read(path, as_version=4).cells[-2].source
         offered += re.findall(r'"(\w+)"', source) if "widgets.practice(" in source else []
     assert sorted(offered) == sorted(exam.KINDS)

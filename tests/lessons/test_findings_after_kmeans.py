@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy.cluster.hierarchy import fcluster
+from scipy.spatial.distance import cdist, pdist
 from scipy.stats import multivariate_normal
 
 from kmeans_lab import adjusted_rand_score as agreement
@@ -47,6 +48,23 @@ class TestSoftKMeans:
         weights = run.soft_assign(run.X, run.start, 1 / (2 * sigma**2))
         assert weights == approx((bells / bells.sum(axis=0)).T)
 
+    def test_no_iteration_lowers_the_likelihood(self, lesson):
+        run = lesson("10")
+        centers, likelihoods = run.X[:3], []
+        for _ in range(20):
+            bells = [multivariate_normal(center, 1).pdf(run.X) for center in centers]
+            likelihoods.append(np.log(np.mean(bells, axis=0)).sum())
+            weights = run.soft_assign(run.X, centers, 0.5)
+            centers = np.array([np.average(run.X, axis=0, weights=w) for w in weights.T])
+        assert (np.diff(likelihoods) > 0).all()
+
+    def test_the_points_in_doubt_lie_along_the_borders(self, lesson):
+        run = lesson("10")
+        weights, centers = run.soft_kmeans(run.X, run.start, 2)
+        nearest, second, _ = np.sort(cdist(run.X, centers)).T
+        in_doubt = weights.max(axis=1) < 0.9
+        assert (second - nearest)[in_doubt].mean() < (second - nearest)[~in_doubt].mean() / 4
+
     def test_only_the_soft_weights_are_honest(self, lesson):
         soft, hard = np.int_(re.findall(r"(\d+)% sure, (\d+)% right", lesson("10").printed))
         assert np.ptp([*soft, hard[1]]) <= 3 and hard[0] == 100
@@ -54,6 +72,9 @@ class TestSoftKMeans:
     def test_the_question_by_hand(self, lesson):
         weights = lesson("10").soft_assign(np.zeros((1, 1)), np.sqrt([[1], [3]]), 0.5)
         assert weights.round(2).tolist() == [[0.73, 0.27]]
+        assert (
+            "{:.3f}$ and $e^{{-1.5}} = {:.3f}".format(*np.exp([-0.5, -1.5])) in lesson("10").prose
+        )
 
 
 class TestOtherMethods:
@@ -76,6 +97,57 @@ class TestOtherMethods:
     def test_single_linkage_spends_its_clusters_on_strays(self, lesson, name):
         run = lesson("10")
         assert np.bincount(run.single(run.shapes[name].X, 3)).max() >= 295
+
+    def test_each_ellipse_is_two_standard_deviations_from_its_center(self, lesson):
+        run = lesson("10")
+        model, ellipses = run.fit_mixture(run.shapes["stretched"].X, 3), run.mixtures.axes[2].lines
+        for line, mean, spread in zip(ellipses[-3:], model.means_, model.covariances_, strict=True):
+            reach = cdist(line.get_xydata(), [mean], "mahalanobis", VI=np.linalg.inv(spread))
+            assert reach.ravel() == approx([2] * 100)
+
+    def test_a_mixture_misses_the_circles_only_because_of_its_start(self, lesson):
+        run = lesson("10")
+        X, y = run.X_circles, run.shapes["circles"].y
+        assert agreement(y, run.nested.predict(X)) > 0.99
+        assert run.nested.score(X) > run.fit_mixture(X, 2).score(X) + 0.5
+        assert run.GaussianMixture().init_params == "kmeans"
+
+    def test_a_mixture_leaves_the_moons_even_if_it_starts_on_them(self, lesson):
+        moons = datasets.moons()
+        groups = [moons.X[moons.y == j] for j in (0, 1)]
+        start = {
+            "means_init": [group.mean(axis=0) for group in groups],
+            "precisions_init": [np.linalg.inv(np.cov(group.T)) for group in groups],
+        }
+        model = lesson("10").GaussianMixture(2, random_state=0, **start)
+        assert agreement(moons.y, model.fit_predict(moons.X)) < 0.6
+
+    def test_units_matter_less_to_a_mixture(self, lesson):
+        run, blobs = lesson("10"), datasets.blobs()
+        X = blobs.X * (10, 1)
+        assert agreement(blobs.y, run.mixture(X, 3)) > 0.95
+        for labels in run.kmeans(X, 3), run.ward(X, 3), run.dbscan(X, 1):
+            assert agreement(blobs.y, labels) < 0.8
+
+    def test_the_four_linkages_measure_as_the_table_says(self, lesson):
+        run = lesson("10")
+        one, other = run.few[:3], run.few[3:6]
+        both, distances = np.vstack([one, other]), cdist(one, other)
+        rise = both.var(axis=0).sum() * 6 - (one.var(axis=0) + other.var(axis=0)).sum() * 3
+        heights = {"single": distances.min(), "complete": distances.max()}
+        heights |= {"average": distances.mean(), "ward": np.sqrt(2 * rise)}
+        assert {name: run.linkage(both, name)[-1, 2] for name in heights} == approx(heights)
+
+    @pytest.mark.parametrize("linkage", ["complete", "average"])
+    def test_the_other_linkages_miss_the_circles_and_the_moons(self, lesson, linkage):
+        model = lesson("10").AgglomerativeClustering(2, linkage=linkage)
+        for shape in datasets.circles(), datasets.moons():
+            assert agreement(shape.y, model.fit_predict(shape.X)) < 0.7
+
+    def test_a_ring_that_is_nearly_all_noise_still_scores_089(self, lesson):
+        circles, dbscan = datasets.circles(), lesson("10").dbscan
+        assert np.mean(dbscan(circles.X, 0.2)[circles.y == 1] == -1) > 0.9
+        assert score(widgets.neighborhoods(dbscan), shape="circles", radius=0.2) == 0.89
 
     def test_the_dendrogram_has_three_branches(self, lesson):
         run = lesson("10")
@@ -103,6 +175,7 @@ class TestOtherMethods:
     def test_one_pass_of_mini_batches_comes_within_5_percent(self, lesson):
         run = lesson("10")
         assert run.full.n_iter_ > 10
+        assert len(run.pixels) == 60_000
         assert 0 < run.excess[60_000] < min(5, run.excess[2000])
 
 
@@ -116,9 +189,29 @@ class TestManyFeatures:
         ratios = list(lesson("11").ratios.values())
         assert ratios == sorted(ratios) and ratios[0] < 0.1 and ratios[-1] > 0.9
 
+    def test_the_mean_grows_with_d_and_the_deviation_with_its_root(self):
+        rng = np.random.default_rng(0)
+        few, many = (pdist(rng.normal(size=(200, d)), "sqeuclidean") for d in (10, 1000))
+        assert many.mean() / few.mean() == approx(100, rel=0.1)
+        assert many.std() / few.std() == approx(10, rel=0.1)
+
+    def test_the_shares_of_standardized_and_of_one_hot_features(self, lesson):
+        run, rng = lesson("11"), np.random.default_rng(0)
+        assert run.real.shape == (178, 13)
+        X = run.with_noise(run.real[:, :5], 95)
+        variances = run.StandardScaler().fit_transform(X).var(axis=0)
+        assert variances[:5].sum() / variances.sum() == approx(0.05)
+        assert set(pdist(run.columns, "sqeuclidean")) == {2}
+        hot = np.eye(50)[rng.integers(50, size=1000)]
+        assert hot.var(axis=0).sum() < 1
+        assert run.StandardScaler().fit_transform(hot).var(axis=0).sum() == approx(50)
+
+    def test_the_real_features_of_the_blobs_do_not_vary_together(self):
+        assert abs(np.corrcoef(datasets.blobs().X.T)[0, 1]) < 0.1
+
     def test_the_first_component_stands_out_until_chance_catches_up(self, lesson):
         few, many = lesson("11").variances.values()
-        assert few[0] > 3 * few[-1] and many[0] < 1.2 * many[-1]
+        assert few[0] > 3 * few[-1] and few[0] < many[0] < 1.2 * many[-1]
 
     def test_pca_costs_little_at_first_and_then_wins_back_a_part(self, lesson):
         run = lesson("11")

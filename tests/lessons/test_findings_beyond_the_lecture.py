@@ -3,10 +3,15 @@
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from pytest import approx
+from scipy.spatial.distance import cdist
 
+from kmeans_lab import KMeans, datasets, silhouette_samples, silhouette_score
 from kmeans_lab import adjusted_rand_score as agreement
-from kmeans_lab import datasets, silhouette_samples
+from kmeans_lab.lloyd import assign
+from kmeans_lab.nearest import recheck_history
+from kmeans_lab.plots.plane import principal_plane
 
 
 def peak(curve):
@@ -46,6 +51,31 @@ class TestCost:
         assert run.measured < 0.25
         assert np.array_equal(run.fast.labels_, run.plain.labels)
 
+    def test_a_point_is_measured_when_the_two_largest_moves_have_used_up_its_margin(self, lesson):
+        run = lesson("06")
+        assignments = [step for step in run.steps if step.phase == "assign"]
+        history, margins = recheck_history(run.X, run.start.centers), np.zeros(len(run.X))
+        for (before, now), rows in zip(pairwise(assignments), history[1:], strict=True):
+            margins -= np.sort(np.linalg.norm(now.centers - before.centers, axis=1))[-2:].sum()
+            assert set(np.flatnonzero(margins < -1e-4)) <= set(rows)
+            assert len(rows) == len(run.X) or margins[rows].max() < 0.02  # It allows for rounding.
+            nearest, second = np.sort(cdist(run.X[rows], now.centers))[:, :2].T
+            margins[rows] = second - nearest
+            margins[now.labels != before.labels] = 0
+
+    def test_a_function_that_breaks_the_triangle_inequality_gets_the_plain_answer(self):
+        def cubed(a, b):
+            return abs(a - b).sum() ** 3
+
+        X = datasets.uniform(60).X
+        model = KMeans(3, metric=cubed, random_state=0).fit(X)
+        assert np.array_equal(model.labels_, assign(X, model.cluster_centers_, cubed))
+
+    def test_the_questions_about_a_larger_job(self, lesson):
+        count, X = lesson("06").plain_kmeans, np.random.default_rng(0).random((1000, 3))
+        assert count(X, 6, 2) == 30 * count(X[:100], 2, 2)
+        assert 1000 * count(X, 16, 50) == 2_400_000_000
+
 
 class TestChoosingK:
     def test_all_three_measures_find_the_four_blobs(self, lesson):
@@ -67,6 +97,24 @@ class TestChoosingK:
         assert agreement(groups == 2, run.fit(run.strays, 2).labels_) == 1
         assert agreement(groups, run.fit(run.strays, 3).labels_) == 1
 
+    def test_beside_the_outliers_a_is_small_compared_with_b(self, lesson):
+        run = lesson("07")
+        labels, distances = run.fit(run.strays, 2).labels_, cdist(run.strays, run.strays)
+        crowd = labels == np.bincount(labels).argmax()
+        a, b = (distances[crowd][:, others].mean(axis=1) for others in (crowd, ~crowd))
+        assert (a < b / 3).all()
+
+    def test_the_question_by_hand_and_a_single_cluster(self):
+        assert silhouette_samples([[0], [2], [8]], [0, 0, 1])[0] == 0.75
+        with pytest.raises(ValueError, match="cluster"):
+            silhouette_score([[0], [2], [8]], [0, 0, 0])
+
+    def test_the_same_wine_clusters_score_higher_with_fewer_features(self, lesson):
+        wine = lesson("07").wine
+        labels = lesson("07").fit(wine, 3).labels_
+        assert silhouette_score(wine, labels) < 0.3
+        assert silhouette_score(principal_plane(wine)(wine), labels) > 0.5
+
     def test_all_three_measures_split_gentoos_from_the_other_penguins(self, lesson):
         run = lesson("07")
         assert choices(run.on_penguins) == [2, 2, 2]
@@ -79,7 +127,7 @@ class TestChoosingK:
         assert list(run.on_noise["mean silhouette"].values()) == approx([0.4] * 7, abs=0.05)
         assert peak(run.on_noise["stability"]) == 4 and run.on_noise["stability"][4] > 0.65
 
-    def test_only_real_groups_beat_their_stand_ins(self, lesson):
+    def test_only_real_groups_beat_their_reference_data(self, lesson):
         real, by_chance = lesson("07").real, lesson("07").by_chance
         assert real["blobs"] > 1.5 * max(by_chance["blobs"])
         assert 0.3 > real["wine"] > 1.5 * max(by_chance["wine"])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from sklearn.linear_model import RidgeClassifier
 
 from kmeans_lab import KMeans, adjusted_rand_score, widgets
 from kmeans_lab.widgets.own_table.how_many import scores_by_k
@@ -65,6 +66,30 @@ def test_twenty_clusters_name_about_nine_digits_in_ten(lesson):
         labels = KMeans(20, random_state=seed).fit(eight.digits.X).labels_
         right = sum(np.bincount(eight.digits.y[labels == j]).max() for j in range(20))
         assert right / len(labels) == pytest.approx(0.9, abs=0.04)
+
+
+def test_the_best_ten_clusters_name_most_digits_rightly(lesson):
+    eight = lesson("08")
+    assert np.mean(eight.guesses == eight.digits.y) > 0.75 and len(set(eight.names)) >= 8
+
+
+def test_distances_to_enough_centers_are_better_features_than_pixels(lesson):
+    eight = lesson("08")
+    assert sorted([*eight.train, *eight.test]) == list(range(1797))
+    assert round(eight.on_pixels) == 6
+    assert eight.on_distances[10] > 2 * eight.on_pixels and eight.on_distances[80] < 2
+
+
+def test_the_distances_win_on_other_splits_too(lesson):
+    digits = lesson("08").digits
+    for seed in range(1, 4):
+        train, test = np.split(np.random.default_rng(seed).permutation(1797), [1200])
+        distances = KMeans(80, random_state=seed).fit(digits.X[train]).transform(digits.X)
+        by_pixels, by_distances = (
+            RidgeClassifier().fit(X[train], digits.y[train]).score(X[test], digits.y[test])
+            for X in (digits.X, distances)
+        )
+        assert by_distances > by_pixels + 0.02
 
 
 def clustered(**settings):

@@ -39,6 +39,16 @@ def test_curves_of_one_quantity_share_a_scale_and_others_do_not():
     assert small.get_ylim()[1] < 3 < 20 < large.get_ylim()[1]
 
 
+def test_curves_together_share_one_panel_and_differ_in_color_and_shape():
+    results = {"low": {1: 1, 2: 2}, "_high $^$": {1: 10, 2: 20}}
+    (ax,) = plots.curves(results, across="K", up="time", together=True).axes
+    low, high = ax.lines
+    assert low.get_color() != high.get_color() and low.get_marker() != high.get_marker()
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == list(results)
+    assert ax.get_ylim()[1] > 20
+    ax.figure.draw_without_rendering()
+
+
 def test_shares_draws_each_bar_to_length_beside_its_name():
     (ax,) = plots.shares({"raw": [0.75, 0.25]}, ["mass", "age"], alt="Two bars").axes
     assert [bar.get_width() for bar in ax.patches] == [0.75, 0.25]

@@ -1,4 +1,4 @@
-"""Every committed lesson can be read without a kernel, and has the shape of a lesson."""
+"""Each of our lessons can be read without a kernel, and has the shape of a lesson."""
 
 import re
 from itertools import pairwise
@@ -86,11 +86,17 @@ def test_it_has_the_parts_of_a_lesson(path):
     assert text.count("<details>") == text.count("</details>")
 
 
-def test_links_resolve_and_one_leads_to_the_next_lesson(path):
+def test_links_resolve_and_one_leads_to_the_next_lesson(path, lesson_paths):
     targets = re.findall(r"\]\((?!https://)([^)#]+)", prose(path))
     assert [target for target in targets if not (path.parent / target).is_file()] == []
-    for following in path.parent.glob(f"{int(path.name[:2]) + 1:02}_*.ipynb"):
+    if following := dict(pairwise(lesson_paths)).get(path):
         assert f"[{title(following)}]({following.name})" in prose(path)
+
+
+def test_every_answer_and_explanation_opens_with_a_whole_sentence(path):
+    for opening in re.findall(r"<summary>(?:Answer|Explanation)</summary>\s+(\w.*)", prose(path)):
+        first = re.sub(r"^(Yes|No)\. ", "", opening).split(". ")[0]
+        assert len(first.split()) >= 3, opening
 
 
 def test_the_map_in_the_first_lesson_gives_its_question_and_minutes(path):
