@@ -73,9 +73,9 @@ class PhotoCompressor(Live):
         bits = math.ceil(math.log2(len(self.palette)))
         before, after = self.original.size, math.ceil(height * width * bits / 8) + self.palette.size
         return (
-            f"Shown at {width} by {height} pixels, it takes {before:,} bytes in full color, or "
-            f"{after:,} at {count(bits, 'bit')} each with the palette. "
-            f"That saves {math.floor(100 * (1 - after / before))}%."
+            f"At {width} by {height} pixels, the photo takes {before:,} bytes in full color. "
+            f"With the palette and {count(bits, 'bit')} for each pixel, it takes {after:,} bytes, "
+            f"which saves {math.floor(100 * (1 - after / before))}%."
         )
 
 

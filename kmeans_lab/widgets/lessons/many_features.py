@@ -26,7 +26,7 @@ def noise_features(n_noise: int = 0) -> Live:
     `n_noise` is how many to add at first: 0, 10, 30, 100, 300 or 1000.
 
     >>> noise_features().caption
-    'k-means is given 13 real features and 0 of noise. Agreement with the classes is 0.90.'
+    'k-means gets 13 real features and 0 noise features. Agreement with the classes is 0.90.'
     """
     if n_noise not in AMOUNTS:
         raise ValueError(f"n_noise must be one of {AMOUNTS}, but it is {n_noise!r}.")
@@ -38,7 +38,7 @@ def noise_features(n_noise: int = 0) -> Live:
         classes = np.unique(np.asarray(data_sets[data].y), return_inverse=True)[1]
         # Drawn a feature at a time, so that more noise keeps the noise that was there.
         X = np.hstack([real, np.random.default_rng(seed).normal(size=(noise, len(real))).T])
-        given = f"{count(real.shape[1], 'real feature')} and {noise:,} of noise"
+        given = f"{count(real.shape[1], 'real feature')} and {noise:,} noise features"
         if pca:
             X, given = principal_plane(X)(X), f"2 principal components of {given}"
         labels = KMeans(3, n_init=10, random_state=0).fit_predict(X)
@@ -46,7 +46,7 @@ def noise_features(n_noise: int = 0) -> Live:
         clusters(real, labels, ax=points_ax, colors=colors, title="Clusters, on the real features")
         _draw_pairs(pairs_ax, X, classes)
         agreement = adjusted_rand_score(classes, labels)
-        return f"k-means is given {given}. Agreement with the classes is {agreement:z.2f}."
+        return f"k-means gets {given}. Agreement with the classes is {agreement:z.2f}."
 
     controls = {
         "noise": notches("Noise features", AMOUNTS, n_noise),

@@ -47,7 +47,8 @@ def metric_regions() -> Live:
         differ = {metric: (labels[metric] != labels["euclidean"]).sum() for metric in labels}
         return (
             f"Compared with Euclidean distance, Manhattan changes the label of "
-            f"{differ['manhattan']} of the {len(X)} points, and cosine of {differ['cosine']}."
+            f"{differ['manhattan']} of the {len(X)} points, and cosine distance "
+            f"changes {differ['cosine']}."
         )
 
     handles = Handles(move=move)
@@ -71,7 +72,7 @@ def outliers() -> Live:
 
     def draw(*axes: Axes, distance: int, n_outliers: int) -> str:
         X = np.vstack([crowd, strays[:n_outliers] + np.array([distance, 0])])
-        caption = f"{n_outliers} outliers lie about {distance} to the right of two groups."
+        caption = f"{n_outliers} outliers are moved {distance} to the right of the upper group."
         for ax, (metric, center) in zip(axes, CENTERS.items(), strict=True):
             model = KMeans(2, metric=metric, n_init=10, random_state=0).fit(X)
             found = model.labels_[: len(crowd)]

@@ -41,7 +41,7 @@ def two_runs(X: Any = None) -> Live:
             data.scaled().draw(ax, run, run_colors, regions=False, include=data.X, title=title)
         data.mention_sample(right)
         agreement = adjusted_rand_score(first.labels_, second.labels_)
-        verdict = f"The runs differ: their agreement is {min(agreement, 0.99):.2f}."
+        verdict = f"The runs differ: their agreement is {min(agreement, 0.99):z.2f}."
         return (
             f"Inertia {number(first.inertia_)} on the left and {number(second.inertia_)} on the "
             f"right. {'The runs found the same clusters.' if agreement == 1 else verdict}"

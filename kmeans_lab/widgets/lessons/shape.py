@@ -45,7 +45,7 @@ def shapes() -> Live:
         return (
             f"{data.description} With {count(k, 'cluster')}, inertia is {number(model.inertia_)} "
             f"and agreement with the true groups is "
-            f"{adjusted_rand_score(data.y, model.labels_):.2f}."
+            f"{adjusted_rand_score(data.y, model.labels_):z.2f}."
         )
 
     names = ["circles", "moons", "stretched", "unequal", "overlapping", "smiley", "blobs"]
@@ -85,6 +85,6 @@ def polar() -> Live:
         elif strayed.any():
             outcome = "The near side of the ring has such a small radius that it joins the disc"
         agreement = adjusted_rand_score(groups, model.labels_)
-        return f"{outcome}. Agreement is {agreement:.2f}."
+        return f"{outcome}. Agreement is {agreement:z.2f}."
 
     return Live(draw, {"pole": slider("Pole, x", -5, 5, MIDDLE, step=0.5)}, panels=2)

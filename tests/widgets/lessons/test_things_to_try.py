@@ -216,6 +216,7 @@ def test_late_in_a_run_few_points_are_measured_and_most_lie_near_a_border(drive)
 
     assert len(bold) == numbers(user.caption)[1] < 500
     assert np.median(margins(bold)) < np.median(margins(skipped)) / 4
+    assert np.mean(margins(bold) < 0.4) > 0.5 > 0.15 > np.mean(margins(skipped) < 0.4)
     assert margins(bold).max() > 1.5
 
 

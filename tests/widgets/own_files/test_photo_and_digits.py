@@ -31,13 +31,14 @@ def test_each_pixel_gets_the_nearest_color_of_the_palette(drive):
 def test_the_size_saved_counts_bits_and_the_palette(drive):
     caption = drive(widgets.compress_photo()).set("K", 16).caption
     assert f"{300 * 200 * 3:,} bytes" in caption
-    assert f"{300 * 200 // 2 + 16 * 3:,} at 4 bits each with the palette. That saves 83%" in caption
+    assert f"4 bits for each pixel, it takes {300 * 200 // 2 + 16 * 3:,} bytes" in caption
+    assert "saves 83%" in caption
 
 
 def test_an_upload_with_fewer_colors_than_k_is_unchanged(drive, upload):
     user = upload(drive(widgets.compress_photo()), "flag.png", png([[0, 200, 200]]))
     assert user.widget.compressed[0].tolist() == [[0] * 3, [200] * 3, [200] * 3]
-    assert "1 bit each" in user.caption
+    assert "1 bit for each" in user.caption
 
 
 def test_a_bad_upload_is_explained_and_the_photo_is_kept(drive, upload):
