@@ -57,7 +57,7 @@ def curves(
         if doubling or np.ptp(list(curve)) < MOST_TICKS:
             ax.set_xticks(list(curve), [f"{x:,g}" for x in curve])
         else:
-            ax.set_xlim(left=0)
+            ax.set_xlim(0, 1.15 * max(curve))  # The last number then stays under its own panel.
             ax.locator_params("x", nbins=4)
         ax.set_xlabel(across or name, parse_math=False)
         ax.set_ylabel(up or name, parse_math=False)
@@ -117,7 +117,7 @@ def spreads(
 
     >>> fig = spreads({"one start": [140, 280, 140]}, across="inertia", alt="Three runs")
     """
-    result, ax = result_and_axes(ax, alt, width=800, height=70 + 48 * len(results))
+    result, ax = result_and_axes(ax, alt, width=580, height=70 + 48 * len(results))
     for row, values in enumerate(map(np.asarray, results.values())):
         heights = row + np.linspace(-0.3, 0.3, len(values))
         ax.plot(values, heights, "o", color=theme_of(ax).color(0), ms=5, mew=0, alpha=0.7)
