@@ -1,5 +1,7 @@
 """What one submission may use."""
 
+import contextlib
+import sys
 from dataclasses import dataclass
 
 MAX_CELLS = 2000
@@ -21,6 +23,18 @@ class Limits:
     def total_seconds(self) -> float:
         """The time after which a whole submission is given up, with no score."""
         return max(300, 30 * self.seconds)
+
+
+def confine(megabytes: int, seconds: float) -> None:
+    """Set, for this process, the limits that the operating system can enforce by itself."""
+    if sys.platform != "win32":
+        import resource
+
+        cpu = 2 * int(seconds)  # In case the grader itself is killed.
+        most = {"DATA": megabytes * 2**20, "CPU": cpu, "FSIZE": MAX_FILE_BYTES, "NOFILE": 256}
+        for kind, limit in (most | {"CORE": 0}).items():
+            with contextlib.suppress(ValueError, OSError):  # Already lower, or not on macOS.
+                resource.setrlimit(getattr(resource, f"RLIMIT_{kind}"), (limit, limit))
 
 
 class Ungradable(BaseException):

@@ -17,13 +17,13 @@ TOTAL = "return sum(distance(x, centers[j]) ** 2 for x, j in zip(X, labels, stri
 LABELS = "return np.array([np.argmin([distance(x, center) for center in centers]) for x in X])"
 # A style is the cells to put first, the edits to the solutions, and the cells to put last.
 STYLES = {
-    "redefined for the playground": (
+    "changed for the playground": (
         [],
         [],
         [
-            "def distance(a, b): return abs(a - b).sum()",
-            "def update(X, labels, centers): return centers",
-            "widgets.playground(X, assign=assign, update=update)",
+            "def stay(X, labels, centers): return centers",
+            "np.sqrt = abs",
+            "widgets.playground(X, assign=assign, update=stay)",
         ],
     ),
     "names used again": (
@@ -85,10 +85,7 @@ STYLES = {
     "imports and plots inside functions": (
         [],
         [
-            (
-                LABELS,
-                "from sklearn.metrics import pairwise_distances_argmin as f; return f(X, centers)",
-            ),
+            (LABELS, f"import statistics; {LABELS}"),
             (TOTAL, f"import matplotlib.pyplot as plt; plt.close(plt.figure()); {TOTAL}"),
         ],
         [],
@@ -134,8 +131,9 @@ STYLES = {
         [],
     ),
     "wrong: an error and the library": (
-        ["from kmeans_lab import KMeans"],
+        ["from kmeans_lab import KMeans", "from sklearn.metrics import mean_squared_error"],
         [
+            (TOTAL, "return mean_squared_error(X, centers[labels]) * X.size"),
             ("replace=False", "replace=false"),
             (
                 "labels = assign(X, centers)\n    while",

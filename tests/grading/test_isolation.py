@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from kmeans_teacher.grading.authoring.new import MASTERS
 from kmeans_teacher.grading.limits import Limits
 from kmeans_teacher.grading.running import sandbox as sandbox_module
-from kmeans_teacher.grading.running.process import Process, with_font_list
+from kmeans_teacher.grading.running.process import Process
 from kmeans_teacher.grading.running.sandbox import make_sandbox
 
 
@@ -41,8 +42,8 @@ def test_workers_share_one_list_of_fonts(succeeds, isolated, unisolated):
         "import matplotlib.font_manager; 'generated new' in log.getvalue() and open('missing')"
     )
     for sandbox in isolated, unisolated:
-        assert not succeeds(probe, sandbox)
-        assert succeeds(probe, with_font_list(sandbox))
+        assert succeeds(probe, sandbox)
+    assert not succeeds(probe, replace(isolated, files={}))
 
 
 def test_no_network(assert_blocked):
@@ -53,6 +54,21 @@ def test_no_network(assert_blocked):
 def test_no_sight_of_masters(assert_blocked, small):
     assert_blocked(f"open({str(small.path)!r}).read()")
     assert_blocked(f"open({str(next(MASTERS.glob('*.ipynb')))!r}).read()")
+
+
+@pytest.mark.parametrize(
+    "file", ["kmeans_teacher/notebooks/01.ipynb", "kmeans_lab/homework/masters/hw1.ipynb"]
+)
+def test_no_sight_of_the_solutions_in_any_installed_copy(
+    succeeds, isolated, tmp_path, monkeypatch, file
+):
+    path = tmp_path / "site-packages" / file
+    path.parent.mkdir(parents=True)
+    path.write_text("solutions")
+    monkeypatch.syspath_prepend(tmp_path / "site-packages")
+    sandbox = make_sandbox(Limits())
+    assert succeeds(f"os.listdir({str(path.parent.parent)!r})", sandbox)
+    assert not succeeds(f"open({str(path)!r}).read()", sandbox)
 
 
 def test_no_writing_to_the_lecturers_folders(assert_blocked, tmp_path):

@@ -80,6 +80,12 @@ def test_a_syntax_error_spares_the_rest_of_its_cell(score):
     assert "it is not defined" in report
 
 
+def test_a_decorator_stays_with_its_function_beside_a_syntax_error(score):
+    halved = "def halved(f): return lambda a, b: f(a, b) // 2"
+    cell = f"{halved}\nnot Python at all\n@halved\n{hamming_that('return 2 * sum(a != b)')}"
+    assert score(cell)[0] == [2, 0]
+
+
 def test_what_students_leave_in_notebooks_changes_nothing(score):
     scores, _ = score(
         "%matplotlib inline\n!pip install numpy\nimport numpy as np\nnp.mean?",
@@ -96,69 +102,7 @@ def test_a_students_own_list_may_be_called_plots(score):
     assert score(HAMMING, "plots = []\nplots.append(97531)\nbest_k = plots[0]")[0] == [2, 3]
 
 
-CHECKED = f"from kmeans_lab.homework import check\n{HAMMING}\ncheck(hamming)"
 WRONG = hamming_that("return 0")
-WITH_HELPER = "def hamming(a, b): return count(a != b)\ndef count(x): return {}"
-
-
-@pytest.mark.parametrize(
-    ("cells", "expected"),
-    [
-        ([CHECKED, WRONG, "check(hamming)"], 2),
-        ([CHECKED.replace("!=", "=="), HAMMING], 2),
-        ([HAMMING, WRONG], 2),
-        ([CHECKED.replace("!=", "=="), HAMMING, WRONG, "check(hamming)"], 2),
-        (
-            [HAMMING, CHECKED.replace("!=", "==")],
-            0,
-        ),  # A draft above the checked answer is no answer.
-        ([WITH_HELPER.format(0), "def count(x): return x.sum()", "count = 3"], 2),
-        ([CHECKED.replace("hamming", "my_hamming")], 2),
-        ([CHECKED.replace("hamming", "f").replace("(f)", "(f, 'hamming')")], 2),
-        (
-            [
-                "import functools\ndef count(x): return 0",
-                "@functools.partial\n" + WITH_HELPER.partition("\n")[0],
-                "def count(x): return x.sum()",
-            ],
-            2,
-        ),
-    ],
-)
-def test_an_answer_counts_as_it_stood_at_its_check_or_as_mended_below(score, cells, expected):
-    assert score(*cells)[0] == [expected, 0]
-
-
-@pytest.mark.parametrize(
-    ("cells", "expected"),
-    [
-        ([BEST_K, "for best_k in range(3): pass"], 3),
-        (["best_k = ...", "best_k = 1", BEST_K], 3),
-        (["best_k = 1", BEST_K, "best_k = 2"], 0),  # Trying every value does not pay.
-        (["best_k = 1\nbest_k = 97531\nbest_k = 2"], 0),
-    ],
-)
-def test_a_value_counts_as_its_first_cell_left_it_or_as_it_ends(score, cells, expected):
-    assert score(*cells)[0] == [0, expected]
-
-
-FIT = "from kmeans_lab import KMeans\nmodel = KMeans(1).fit([97531.0])"
-
-
-@pytest.mark.parametrize(
-    ("code", "expected", "is_final"),
-    [
-        ("best_k = KMeans(1).fit([97531]).cluster_centers_.item()", 0, True),
-        ("centers = model.cluster_centers_\nbest_k = centers[0, 0]", 0, True),
-        ("best_k = model.inertia_\nbest_k = 97531\nprint(best_k == model.inertia_)", 3, True),
-        ("from kmeans_lab import datasets\nbest_k = 97381 + len(datasets.iris().X)", 3, True),
-        ("for n in [1]:\n    best_k = 97531\n    print(model.inertia_)", 0, False),
-    ],
-)
-def test_a_value_from_the_library_earns_nothing(run_code, unisolated, code, expected, is_final):
-    run = run_code(FIT, code, sandbox=unisolated)
-    assert (run.marks["best_k"].score, run.is_final) == (expected, is_final)
-    assert bool(expected) != ("comes from kmeans_lab" in str(run))
 
 
 @pytest.mark.parametrize(
@@ -202,11 +146,15 @@ def test_an_answer_that_is_not_in_a_code_cell_is_held_and_explained(small, uniso
     assert mark.doubt
 
 
-def test_a_saved_tick_holds_an_error_but_never_earns_a_mark(small, unisolated):
-    for body, is_held in ("return deleted_helper(a, b)", True), ("return 0", False):
+def test_a_saved_tick_holds_what_now_fails_its_check_but_never_earns_a_mark(small, unisolated):
+    for body, score, is_held in [
+        ("return deleted_helper(a, b)", 0, True),
+        ("return 0", 0, True),
+        ("return sum(a != b) * (len(a) < 99)", 1, False),
+    ]:
         cells = [Cell("code", hamming_that(body), output="✓ hamming: all checks passed.")]
         mark = score_notebook(small.assignment, cells, unisolated).marks["hamming"]
-        assert (mark.score, bool(mark.doubt)) == (0, is_held)
+        assert (mark.score, bool(mark.doubt)) == (score, is_held)
 
 
 def test_knowing_the_public_answers_earns_only_the_public_test(score):
@@ -231,7 +179,15 @@ def test_the_library_earns_nothing_and_the_feedback_says_why(score, when):
     )
     scores, report = score("from kmeans_lab import adjusted_rand_score as theirs", borrows, BEST_K)
     assert scores == [0, 3]
-    assert "calls kmeans_lab's own implementation" in report
+    assert "hands the work to a library" in report
+
+
+def test_scipy_costs_the_mark_where_check_says_so_and_is_held_elsewhere(run_code, unisolated):
+    body = "if {}: return round(distance.hamming(a, b) * len(a))\nreturn sum(a != b)"
+    for when, is_held in ("True", False), ("len(a) > 99", True):
+        cells = "from scipy.spatial import distance", hamming_that(body.format(when))
+        mark = run_code(*cells, sandbox=unisolated).marks["hamming"]
+        assert (mark.score, mark.borrowed, "SciPy" in mark.doubt) == (0, True, is_held)
 
 
 def test_a_question_can_allow_the_library(score, write_master, tmp_path):
@@ -257,6 +213,11 @@ def test_a_reply_that_the_code_writes_itself_is_no_score(score):
 
 def test_a_result_too_large_to_hand_over_costs_its_question(score):
     assert score("import numpy\ndef hamming(a, b): return numpy.ones(10**7)", BEST_K)[0] == [0, 3]
+
+
+def test_a_python_that_does_not_start_costs_no_marks(score, unisolated):
+    with pytest.raises(Ungradable, match="did not start"):
+        score(HAMMING, sandbox=replace(unisolated, command=[unisolated.command[0], "-c", ""]))
 
 
 def test_a_submission_over_the_total_time_gets_no_score(score, monkeypatch):

@@ -12,7 +12,6 @@ from kmeans_teacher.grading.authoring.master import Master, read_master, require
 from kmeans_teacher.grading.authoring.otter_format import autograder_files
 from kmeans_teacher.grading.authoring.settings import find_unknown, find_unused
 from kmeans_teacher.grading.limits import Limits, Ungradable
-from kmeans_teacher.grading.running.attempt import BORROWED_VALUE
 from kmeans_teacher.grading.running.sandbox import Sandbox, make_sandbox
 from kmeans_teacher.grading.running.scoring import score_notebook
 
@@ -71,7 +70,7 @@ def try_out(master: Master, sandbox: Sandbox) -> Assignment:
     except Ungradable as reason:
         raise ValueError(f"{master.path} could not be run. {reason}") from None
     faults = {name: mark.faults[0] for name, mark in run.marks.items() if mark.faults}
-    if allowed := {name for name, fault in faults.items() if fault.name == BORROWED_VALUE.name}:
+    if allowed := {name for name, mark in run.marks.items() if mark.borrowed}:
         questions = [
             replace(q, may_use_library=q.may_use_library or q.name in allowed)
             for q in assignment.questions

@@ -1,6 +1,7 @@
 """Run one question's tests on one version of a student's answer."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from kmeans_lab.homework import mistakes
@@ -9,7 +10,8 @@ from kmeans_lab.homework.evidence import Finding
 from kmeans_lab.homework.watch import Call, Endless
 from kmeans_teacher.grading.assignment import Question, Test
 from kmeans_teacher.grading.notebooks import printable
-from kmeans_teacher.grading.running.process import OutOfTime, Stopped
+from kmeans_teacher.grading.running.history import Moment
+from kmeans_teacher.grading.running.process import Overdue, Stopped
 from kmeans_teacher.grading.running.session import MACHINE_ERRORS, Session, StandIn
 from kmeans_teacher.grading.running.wire import unpack
 
@@ -19,12 +21,9 @@ NOT_DEFINED = Mistake(
 STOPPED = Mistake(
     "it runs out of memory or crashes", "Look for something that grows without end, or an exit."
 )
-BORROWED_VALUE = Mistake(
-    "its value comes from kmeans_lab's own implementation", mistakes.BORROWED.hint
-)
 HIDDEN = Mistake("a hidden test fails", "Read the task again, and try inputs of your own.")
 # After one of these, no other test could pass.
-FINAL = {mistakes.NOT_STARTED, mistakes.ENDLESS, mistakes.BORROWED, BORROWED_VALUE, NOT_DEFINED}
+FINAL = {mistakes.NOT_STARTED, mistakes.ENDLESS, mistakes.BORROWED, NOT_DEFINED}
 
 
 @dataclass
@@ -47,13 +46,15 @@ class Attempt:
     every lost mark came from what a function returned, which nothing else in the notebook explains.
     """
 
-    def __init__(self, question: Question, session: Session, moment: int) -> None:
+    def __init__(self, question: Question, session: Session, moment: Moment) -> None:
         self.question, self.session, self.moment = question, session, moment
+        self._ask = partial(session.ask, moment.place)
+        self.untried = sorted(question.tests, key=lambda test: test.hidden)
         self.passed: list[Test] = []
         self.faults: list[Fault] = []
         self.calls: list[Call] = []
         self.ended_by: Mistake | None = None
-        self.doubt, self.is_plain = "", True
+        self.doubt, self.is_plain, self.fails_check = "", True, False
 
     def get(self, name: str, default: Any = None) -> Any:
         if name == "env":
@@ -65,84 +66,62 @@ class Attempt:
                 return StandIn(self._ask, name, self.question.may_use_library, self.calls)
             case ["stub"]:
                 raise Finding(mistakes.NOT_STARTED)
-            case ["value", _, [called, is_sure]] if not self.question.may_use_library:
-                self.doubt = (
-                    "" if is_sure else "Its value is set in a block that also uses kmeans_lab."
-                )
-                raise Finding(BORROWED_VALUE, {"Called": called})
-            case ["value", value, _]:
+            case ["value", value]:
                 self.is_plain = False
                 return unpack(value)
         raise Finding(NOT_DEFINED)
 
     __getitem__ = get
 
-    def _ask(self, method: str, *arguments: Any) -> Any:
-        return self.session.ask(method, self.question, self.moment, *arguments)
-
     def run(self, hidden: bool, explain: bool) -> None:
-        """Run the public tests or the hidden ones. Without `explain`, keep no evidence."""
-        for test in self.question.tests:
-            is_decided = self.ended_by or (self.faults and self.question.all_or_nothing)
-            if test.hidden == hidden and not is_decided:
-                self.calls.clear()
-                if finding := self._run_test(test):
-                    self._note(test, finding, explain)
-                else:
-                    self.passed.append(test)
+        """Run the public tests, and if asked the hidden. Without `explain`, keep no evidence."""
+        while self.untried and (hidden or not self.untried[0].hidden):
+            if self.ended_by or (self.faults and self.question.all_or_nothing):
+                return
+            self.calls.clear()
+            if finding := self._run_test(test := self.untried.pop(0), explain):
+                self._note(test, finding, explain)
+            else:
+                self.passed.append(test)
 
-    def _run_test(self, test: Test) -> Finding | None:
+    def _run_test(self, test: Test, explain: bool) -> Finding | None:
         error: BaseException | None = None
         try:
             (function,) = _define(test.source).values()
             function(**{name: self.get(name) for name in test.parameters})
         except Stopped as stopped:
             self.doubt = f"A test was stopped: {stopped}."
-            mistake = mistakes.ENDLESS if isinstance(stopped, OutOfTime) else STOPPED
+            mistake = mistakes.ENDLESS if isinstance(stopped, Overdue) else STOPPED
             return Finding(mistake, {"Stopped": str(stopped)})
         except Exception as raised:
             error = raised
-        borrowed = next((call.borrowed for call in self.calls if call.borrowed), "")
-        if borrowed and not self.question.may_use_library:
-            return Finding(mistakes.BORROWED, {"Called": borrowed})
-        return self._explain(test, error) if error else None
-
-    def _explain(self, test: Test, error: BaseException) -> Finding:
+        self.fails_check |= (was_told := isinstance(error, Finding) and not test.hidden)
         for call in self.calls:
-            self.is_plain &= call.error in ("", "Endless", "NotImplementedError")
-            if call.error in MACHINE_ERRORS and not self.doubt:
-                self.doubt = f"It raised {call.error}{'' if test.hidden else f': {call.message}'}."
-        if isinstance(error, NotImplementedError):
-            return Finding(mistakes.NOT_STARTED)
-        found = error if isinstance(error, Finding) else None
-        if found and (found.mistake in FINAL or not test.failure_message):
-            return found
-        mistake = HIDDEN if test.hidden else Mistake("a test fails", "")
-        if test.failure_message:
-            mistake = Mistake(test.failure_message.strip().rstrip("."), "")
-        said = f"{type(error).__name__}: {error}".removesuffix(": ")
-        return Finding(mistake, found.evidence if found else {"Error": said})
+            if call.borrowed and not self.question.may_use_library:
+                if not (was_told or call.borrowed.startswith("kmeans_lab.")):
+                    self.doubt = "It calls scikit-learn or SciPy, which no check told it not to."
+                return Finding(mistakes.BORROWED, {"Called": call.borrowed})
+            if error and call.error in MACHINE_ERRORS and not self.doubt:
+                self.doubt = f"It raised {call.error}{f': {call.message}' if explain else ''}."
+        return _explain(test, error) if error else None
 
     def _note(self, test: Test, finding: Finding, explain: bool) -> None:
-        mistake = finding.mistake
-        if mistake in FINAL:
-            self.ended_by = mistake
-        elif any(call.error == Endless.__name__ for call in self.calls):  # Whatever was blamed.
-            self.ended_by = mistakes.ENDLESS
-        self.is_plain &= mistake != NOT_DEFINED
+        mistake, errors = finding.mistake, {call.error for call in self.calls}
+        if mistake in FINAL or Endless.__name__ in errors:  # Whatever was blamed for the loop.
+            self.ended_by = mistake if mistake in FINAL else mistakes.ENDLESS
+        self.is_plain &= mistake != NOT_DEFINED and errors <= {"", "Endless", "NotImplementedError"}
         # Once a public test has named the cause, what a hidden one finds is only an effect.
-        is_effect = test.hidden and any(not fault.hidden for fault in self.faults)
-        if mistake.name not in [f.name for f in self.faults] and (
-            self.has_borrowed or not is_effect
-        ):
-            evidence = {label: printable(text, 2000) for label, text in finding.evidence.items()}
-            self.faults.append(
-                Fault(mistake.name, mistake.hint, evidence if explain else {}, test.hidden)
-            )
+        is_effect = test.hidden and not self.has_borrowed and not all(f.hidden for f in self.faults)
+        if not is_effect and mistake.name not in [fault.name for fault in self.faults]:
+            shown = {k: printable(text, 2000) for k, text in finding.evidence.items() if explain}
+            self.faults.append(Fault(mistake.name, mistake.hint, shown, test.hidden))
+
+    def has_passed(self, hidden: bool) -> bool:
+        return all(test in self.passed for test in self.question.tests if hidden or not test.hidden)
 
     @property
     def has_borrowed(self) -> bool:
-        return self.ended_by in (mistakes.BORROWED, BORROWED_VALUE)
+        return self.ended_by == mistakes.BORROWED
 
     @property
     def is_started(self) -> bool:
@@ -150,10 +129,22 @@ class Attempt:
 
     @property
     def score(self) -> float:
-        if len(self.passed) == len(self.question.tests):
+        if self.has_passed(hidden=True):
             return self.question.points
         is_nothing = self.has_borrowed or self.question.all_or_nothing
         return 0 if is_nothing else round(sum(test.points for test in self.passed), 4)
+
+
+def _explain(test: Test, error: BaseException) -> Finding:
+    if isinstance(error, NotImplementedError):
+        return Finding(mistakes.NOT_STARTED)
+    mistake = HIDDEN if test.hidden else Mistake("a test fails", "")
+    if test.failure_message:
+        mistake = Mistake(test.failure_message.strip().rstrip("."), "")
+    if not isinstance(error, Finding):
+        return Finding(mistake, {"Error": f"{type(error).__name__}: {error}".removesuffix(": ")})
+    is_kept = error.mistake in FINAL or not test.failure_message
+    return error if is_kept else Finding(mistake, error.evidence)
 
 
 def _define(source: str) -> dict[str, Any]:

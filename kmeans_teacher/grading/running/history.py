@@ -1,110 +1,84 @@
-"""Keep the notebook's variables as they stood whenever an answer may have been the one meant."""
+"""Note the places in a notebook at which an answer can be tested. No values are kept."""
 
-import copy
-from collections.abc import Iterator
-from dataclasses import dataclass
-from types import CodeType, FunctionType
-from typing import Any
+import contextlib
+from typing import Any, NamedTuple
 
-import numpy as np
-
+from kmeans_lab.homework.checker import task_name
 from kmeans_lab.homework.watch import is_stub
+from kmeans_teacher.grading.limits import MAX_CELLS
+from kmeans_teacher.grading.running.wire import pack
 
-MAX_MOMENTS = 6  # For one question.
+Place = tuple[int, ...]  # A code cell, a statement in it, and how many checks that has made.
+END = (MAX_CELLS + 1, 0, 0)
+MAX_UNCHECKED = 5  # Places for one version that has no check.
 
 
-@dataclass(frozen=True)
-class Moment:
-    """A shallow copy of the variables, those that came from the library, and an answer's parts."""
+class Moment(NamedTuple):
+    """One version of an answer, at one place. It `counts` if it is the student's last word."""
 
-    names: dict[str, Any]
-    borrowed: dict[str, tuple[str, bool]]
-    parts: list[Any]
-    is_checked: bool
+    place: Place
+    version: Place  # Where it was written.
+    counts: bool
 
 
 class History:
-    """The moments for each question, whose answer is the names in `wanted[question]`.
+    """The versions of one answer, which is the `wanted` ones among `names`.
 
-    A function counts as it stood at each of its checks, and after each change from its first check
-    on. A value counts as its first cell left it. Either counts as it stands at the end.
+    Within an era nothing runs that could change an answer, so its last place stands for all of it.
     """
 
-    def __init__(self, names: dict[str, Any], wanted: dict[str, list[str]]) -> None:
-        self.names, self.wanted = names, wanted
-        self.borrowed: dict[str, tuple[str, bool]] = {}
-        self.moments: dict[str, list[Moment]] = {question: [] for question in wanted}
+    def __init__(self, names: dict[str, Any], wanted: list[str], variables: list[str]) -> None:
+        self.names, self.wanted, self.functions = names, wanted, {*wanted} - {*variables}
+        self.places: dict[Place, dict[int, Place]] = {}  # By version and era.
+        self.last_checks: dict[Place, int] = {}  # The era, by version.
+        self.variants: list[Place] = []  # Where another function was checked as this one.
+        self.current: Place | None = None
+        self.identity: list[Any] = []
 
-    def at_check(self, name: str, function: Any) -> None:
-        for question, moments in self.moments.items():
-            if name in self.wanted[question]:
-                names = self.names | {name: function}
-                parts = [*_parts(self.wanted[question], names, set())]
-                if not any(moment.is_checked for moment in moments):
-                    moments.clear()  # They were drafts.
-                moments[:] = [moment for moment in moments if not _are_same(parts, moment.parts)]
-                self._keep(question, names, is_checked=True)
+    def look(self, place: Place, is_import: bool = False) -> None:
+        """Notice a new version. An import that takes over its name is no second answer."""
+        before, self.identity = self.identity, []
+        with contextlib.suppress(Exception):  # A part is missing, say.
+            parts = [self.names[name] for name in self.wanted]
+            are_functions = all(callable(self.names[name]) for name in self.functions)
+            if are_functions and not any(map(is_blank, parts)):
+                self.identity = [(id(p), p) if callable(p) else repr(pack(p)) for p in parts]
+        if self.identity != before:
+            self.current = place if self.identity and not (is_import and self.places) else None
 
-    def after_statement(self) -> None:
-        for question in self.wanted:
-            if any(map(callable, self._answer(question))):
-                self._keep(question, self.names)
+    def before_change(self, place: Place, era: int) -> None:
+        """Without a check, nothing says where a version was ready, so keep several places."""
+        if self.current and self.current not in self.last_checks:
+            places = self.places.setdefault(self.current, {})
+            if len(places) == MAX_UNCHECKED:
+                places.popitem()
+            places[era] = place
 
-    def after_cell(self) -> None:
-        for question, moments in self.moments.items():
-            if not moments and (answer := self._answer(question)):
-                copies = [copy.copy(v) if isinstance(v, list | np.ndarray) else v for v in answer]
-                self._keep(
-                    question, self.names | dict(zip(self.wanted[question], copies, strict=True))
-                )
+    def at_check(self, place: Place, era: int, function: Any, task: Any) -> None:
+        is_own = any(self.names.get(name) is function for name in self.wanted)
+        is_task = task_name(function, task) in self.wanted
+        if is_own and (is_task or not isinstance(task, str)):
+            self.look(place)  # It may have been defined in this very statement.
+            self.current = version = self.current or place
+            earlier = self.places[version] if version in self.last_checks else {}
+            self.places[version], self.last_checks[version] = earlier | {era: place}, era
+        elif is_task:
+            self.variants.append(place)
 
-    def finish(self) -> dict[str, list[Moment]]:
-        """Return each question's moments, with those that the student most likely meant first."""
-        for question, moments in self.moments.items():
-            self._keep(question, self.names, is_last=True)
-            ends = [m for m in moments[::-1] if m.is_checked][: MAX_MOMENTS // 2]
-            others = [m for m in moments[::-1] if not m.is_checked]
-            moments[:] = [*ends, *others][:MAX_MOMENTS]
-        return self.moments
-
-    def _answer(self, question: str) -> list[Any]:
-        """Return the answer's values, or none if one is missing or still a stub."""
-        values = [self.names.get(name, ...) for name in self.wanted[question]]
-        return [] if any(value is ... or is_stub(value) for value in values) else values
-
-    def _keep(
-        self, question: str, names: dict[str, Any], is_checked: bool = False, is_last: bool = False
-    ) -> None:
-        moments, parts = self.moments[question], [*_parts(self.wanted[question], names, set())]
-        is_known = any(_are_same(parts, moment.parts) for moment in moments)
-        if not is_known or (is_last and any(map(_is_opaque, parts))):
-            moments.append(Moment(dict(names), dict(self.borrowed), parts, is_checked))
-            unchecked = [n for n, moment in enumerate(moments) if not moment.is_checked]
-            if len(unchecked) >= MAX_MOMENTS:  # The first stays. The rest would hold memory.
-                del moments[unchecked[1]]
+    def finish(self, era: int) -> list[Moment]:
+        """Return the moments in order. The last version counts, at its last check and its end."""
+        if self.current:
+            self.places.setdefault(self.current, {})[era] = END
+        found = [(at, version) for version, eras in self.places.items() for at in eras.values()]
+        variants = [(place, place) for place in self.variants]
+        end, last = (found or variants or [(END, END)])[-1]
+        checked = self.places[last][self.last_checks[last]] if last in self.last_checks else end
+        moments = sorted(found + variants) or [(END, END)]
+        return [Moment(at, v, v == last and at in (checked, end)) for at, v in moments]
 
 
-def _are_same(these: list[Any], those: list[Any]) -> bool:
-    return [*map(id, these)] == [*map(id, those)]
-
-
-def _parts(wanted: list[str], names: dict[str, Any], seen: set[str]) -> Iterator[Any]:
-    """Yield the values of these names, and of the notebook's names that their code mentions."""
-    for name in wanted:
-        if name not in seen:
-            seen.add(name)
-            yield (value := names.get(name))
-            if isinstance(value, FunctionType) and value.__module__ == "__main__":
-                yield from _parts([*_mentioned(value.__code__)], names, seen)
-
-
-def _mentioned(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _mentioned(inner)
-
-
-def _is_opaque(value: Any) -> bool:
-    """Return whether this may run the notebook's code in a way that `_parts` cannot follow."""
-    return callable(value) and not (isinstance(value, FunctionType) and not value.__closure__)
+def is_blank(value: Any) -> bool:
+    """Return whether this is `...`, or a function that holds no more than that and a docstring."""
+    return value is ... or (
+        is_stub(value) and {*value.__code__.co_consts} <= {None, ..., value.__doc__}
+    )

@@ -11,13 +11,11 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import replace
 from typing import IO, Any, cast
 
 import psutil
 
-from kmeans_teacher.grading.limits import MAX_FILE_BYTES, MAX_PROCESSES, MAX_REPLY_BYTES
+from kmeans_teacher.grading.limits import MAX_FILE_BYTES, MAX_PROCESSES, MAX_REPLY_BYTES, Ungradable
 from kmeans_teacher.grading.running.sandbox import Sandbox
 
 WATCH_INTERVAL = 0.1
@@ -28,7 +26,7 @@ class Stopped(BaseException):
     """The worker is gone. The message says why. It passes through a test's `except`."""
 
 
-class OutOfTime(Stopped):
+class Overdue(Stopped):
     """The worker was ended for taking too long."""
 
 
@@ -41,9 +39,9 @@ class Process:
 
     def __init__(self, sandbox: Sandbox, interrupted: threading.Event) -> None:
         self.limits, self.interrupted = sandbox.limits, interrupted
+        self.out_of_memory = Stopped(f"it needed more than {self.limits.megabytes} MB of memory")
         self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        user = self.limits.user
-        if user is not None:
+        if (user := self.limits.user) is not None:
             os.chown(self.folder.name, user, user)
         self.child = subprocess.Popen(
             sandbox.command,
@@ -60,47 +58,44 @@ class Process:
         )
         self.computed = {psutil.Process(self.child.pid): 0.0}  # For each of its processes.
         self.slept = self.last_watched = 0.0
+        self.place = (0, 0)  # The last cell and statement that it began.
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._exchange, daemon=True).start()
         try:
-            self.ask(60, "confine", self.limits.megabytes, self.limits.total_seconds)
+            self.ask(60, ("confine", self.limits.megabytes, self.limits.total_seconds))
             self._watch(waited=False)
         except Stopped as stopped:  # No student's code has run, so no student may pay for this.
             self.close()
-            raise OSError(f"Python did not start for grading: {stopped}.") from None
+            raise Ungradable("not run", f"Python did not start for it: {stopped}.") from None
 
     @property
     def spent(self) -> float:
         return self.slept + sum(self.computed.values())
 
-    def ask(
-        self,
-        seconds: float,
-        method: str,
-        *arguments: Any,
-        on_step: Callable[[Any], float] | None = None,
-    ) -> dict[str, Any]:
-        """Return the reply to one request, or end the worker and raise Stopped.
+    def ask(self, seconds: float, request: tuple[Any, ...], spent: float = 0) -> dict[str, Any]:
+        """Return the reply to a request, or end the worker and raise Stopped.
 
-        The worker may announce steps before it replies. `on_step` gives the seconds for each.
+        Each statement that it announces has `seconds` afresh. Earlier workers have `spent` some.
         """
-        self.requests.put(json.dumps([method, arguments]).encode() + b"\n")
-        start = self.spent
+        self.requests.put(json.dumps(request).encode() + b"\n")
+        start, total = self.spent, self.limits.total_seconds
         try:
             while True:
-                try:
+                reply = None
+                with contextlib.suppress(queue.Empty):
                     reply = self._read(self.replies.get(timeout=WATCH_INTERVAL))
-                except queue.Empty:
-                    reply = None
                 if time.monotonic() - self.last_watched >= WATCH_INTERVAL:
                     self._watch(waited=reply is None)
-                if reply is not None and "at" not in reply:
-                    return reply
-                if reply is not None and on_step:
-                    seconds, start = on_step(reply["at"]), self.spent
+                if spent + self.spent > total:
+                    raise Ungradable("too slow", f"It ran for more than {total:g} seconds in all.")
+                match reply:
+                    case {"at": [int(cell), int(statement)]}:
+                        self.place, start = (cell, statement), self.spent
+                    case dict():
+                        return reply
                 if self.spent - start > seconds:
-                    raise OutOfTime(f"it did not finish in {seconds:g} seconds")
+                    raise Overdue(f"it did not finish in {seconds:g} seconds")
         except BaseException:
             self.close()
             raise
@@ -114,7 +109,7 @@ class Process:
                     requests.write(request)
                     requests.flush()
                     self.replies.put(line := replies.readline(MAX_REPLY_BYTES))
-                    while line.startswith(b'{"at"') and len(line) < 30:
+                    while line.startswith(b'{"at"') and len(line) < 40:
                         self.replies.put(line := replies.readline(MAX_REPLY_BYTES))
             finally:
                 self.replies.put(b"")
@@ -127,11 +122,8 @@ class Process:
         except (ValueError, TypeError, RecursionError):
             raise Stopped("Python crashed or was made to exit") from None
         if reply.get("error") == "MemoryError":  # What filled the memory may still be there.
-            raise self._out_of_memory()
+            raise self.out_of_memory
         return reply
-
-    def _out_of_memory(self) -> Stopped:
-        return Stopped(f"it needed more than {self.limits.megabytes} MB of memory")
 
     def _watch(self, waited: bool) -> None:
         """Enforce the limits that cover all of a submission's processes, on any system."""
@@ -151,7 +143,7 @@ class Process:
         if len(states) > MAX_PROCESSES:
             raise Stopped("it started too many processes")
         if memory > self.limits.megabytes * 2**20:
-            raise self._out_of_memory()
+            raise self.out_of_memory
         if self.limits.isolated and self._written() > MAX_FILE_BYTES:
             raise Stopped(f"it wrote more than {MAX_FILE_BYTES // 2**20} MB")
 
@@ -176,9 +168,5 @@ class Process:
 
 
 def with_font_list(sandbox: Sandbox) -> Sandbox:
-    """Return a sandbox whose workers need not each search for fonts when matplotlib loads."""
-    process = Process(sandbox, threading.Event())
-    with contextlib.closing(process), contextlib.suppress(Stopped):  # Too low a limit, say.
-        reply = process.ask(sandbox.limits.total_seconds, "list_fonts")
-        return replace(sandbox, files=reply.get("value", {}))
+    """Return the sandbox, which has its list of fonts already."""
     return sandbox

@@ -1,5 +1,6 @@
 """The command that starts a worker, inside bubblewrap unless isolation is off."""
 
+import base64
 import compileall
 import os
 import shutil
@@ -7,9 +8,10 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
+import matplotlib.font_manager
 import numpy as np
 
 import kmeans_lab
@@ -20,8 +22,6 @@ PACKAGES = [Path(p.__path__[0]).resolve() for p in (kmeans_lab, kmeans_teacher)]
 INSTALL = PACKAGES[0].parent
 PYTHON = Path(getattr(sys, "_base_executable", sys.executable)).resolve()  # Not a venv's link.
 STDLIB = Path(sysconfig.get_path("stdlib")).resolve()
-# An older release may be installed beside this one, with its masters in the students' package.
-MASTERS = ["kmeans_teacher/masters", "kmeans_lab/homework/masters"]
 SYSTEM_LIBRARIES = [
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo"),
     *("/etc/ld.so.cache", "/etc/alternatives"),
@@ -44,22 +44,21 @@ class Sandbox:
 
     command: list[str]
     limits: Limits
-    files: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str]
 
     def environment(self, folder: str) -> dict[str, str]:
         """Return all the variables that a worker sees. The lecturer's may hold secrets."""
         folder = "/tmp" if self.limits.isolated else folder
+        sites, kept = _site_packages(), {"SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"}
+        path = [STDLIB, *sites] if INSTALL in sites else [STDLIB, INSTALL, *sites]
         return {
             **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], folder),
             **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-            **{
-                name: os.environ[name]
-                for name in ["SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"]
-                if name in os.environ
-            },
-            "PYTHONPATH": os.pathsep.join(map(str, _import_path())),
+            **{name: value for name, value in os.environ.items() if name in kept},
+            "PYTHONPATH": os.pathsep.join(map(str, path)),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
+            "MPLCONFIGDIR": os.path.join(folder, ".matplotlib"),
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         }
 
@@ -69,8 +68,10 @@ def make_sandbox(limits: Limits, private: Iterable[Path] = ()) -> Sandbox:
     for package in PACKAGES:  # Or each worker would compile it, being unable to save the result.
         compileall.compile_dir(package, quiet=2)
     worker = [str(PYTHON), "-S", "-P", "-m", "kmeans_teacher.grading.running.worker"]
+    fonts = Path(matplotlib.get_cachedir()).glob("fontlist-*.json")  # Or each would list them.
+    files = {f".matplotlib/{f.name}": base64.b64encode(f.read_bytes()).decode() for f in fonts}
     if not limits.isolated:
-        return Sandbox(worker, limits)
+        return Sandbox(worker, limits, files)
     bubblewrap = shutil.which("bwrap")
     if bubblewrap is None:
         raise ValueError(
@@ -79,19 +80,14 @@ def make_sandbox(limits: Limits, private: Iterable[Path] = ()) -> Sandbox:
         )
     usage = subprocess.run([bubblewrap, "--help"], capture_output=True, text=True).stdout
     command = [bubblewrap, *_options(private, usage)]
-    sandbox = Sandbox([*command, *worker], limits)
-    trial = subprocess.run(
-        [*command, str(PYTHON), "-S", "-c", ""],
-        capture_output=True,
-        env=sandbox.environment("/tmp"),
-    )
+    sandbox = Sandbox([*command, *worker], limits, files)
+    nothing = [*command, str(PYTHON), "-S", "-c", ""]
+    trial = subprocess.run(nothing, capture_output=True, env=sandbox.environment("/tmp"))
     if trial.returncode:
         said = trial.stderr.decode(errors="replace").strip()
         is_apparmor = APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_text().strip() == "1"
-        advice = f"It must be allowed to create user namespaces. {WITHOUT_IT}"
-        raise ValueError(
-            f"bubblewrap did not start ({said}). {APPARMOR if is_apparmor else advice}"
-        )
+        advice = APPARMOR if is_apparmor else f"Allow it to create user namespaces. {WITHOUT_IT}"
+        raise ValueError(f"bubblewrap did not start ({said}). {advice}")
     return sandbox
 
 
@@ -102,25 +98,23 @@ def _site_packages() -> list[Path]:
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()))
 
 
-def _import_path() -> list[Path]:
-    sites = _site_packages()
-    return [STDLIB, *([] if INSTALL in sites else [INSTALL]), *sites]
-
-
 def _options(private: Iterable[Path], usage: str) -> list[str]:
     """Ubuntu 22.04 has bubblewrap 0.6, which lacks two options. Its `usage` says so."""
     visible = [*map(Path, SYSTEM_LIBRARIES), PYTHON, STDLIB.parent, *_site_packages(), *PACKAGES]
     options = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL"]
-    options += ["--disable-userns"] * ("--disable-userns" in usage)
     options += ["--die-with-parent", "--new-session", "--hostname", "sandbox", "--dev", "/dev"]
-    options += ["--size", str(MAX_FILE_BYTES)] * ("--size" in usage)
+    for newer in ["--disable-userns"], ["--size", str(MAX_FILE_BYTES)]:
+        options += newer if newer[0] in usage else []
     options += ["--tmpfs", "/tmp", "--chdir", "/tmp"]
     for path in visible:
         options += ["--ro-bind-try", str(path), str(path)]
 
     installs = [INSTALL, *_site_packages(), *STDLIB.parent.glob("python*/*-packages")]
-    masters = [install / place for install in installs for place in MASTERS]
-    for place in _places_to_cover([*masters, *private], visible):
+    # Masters and lessons hold solutions. An older release has its own in the students' package.
+    patterns = "kmeans_teacher/*/", "kmeans_lab/homework/masters", "kmeans_lab/notebooks"
+    ours = [path for install in installs for pattern in patterns for path in install.glob(pattern)]
+    secret = [path for path in ours if path.name not in ("grading", "__pycache__")]
+    for place in _places_to_cover([*secret, *private], visible):
         is_folder = place.is_dir()
         cover = ["--tmpfs", str(place), "--remount-ro"] if is_folder else ["--ro-bind", os.devnull]
         options += [*cover, str(place)]

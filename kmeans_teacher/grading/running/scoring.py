@@ -5,12 +5,11 @@ import threading
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from kmeans_teacher.grading.assignment import Assignment, Question
+from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.notebooks import Cell, code_of, printable
 from kmeans_teacher.grading.running.attempt import Attempt, Fault
-from kmeans_teacher.grading.running.history import MAX_MOMENTS
 from kmeans_teacher.grading.running.sandbox import Sandbox
-from kmeans_teacher.grading.running.session import MAX_PROBLEMS, Session
+from kmeans_teacher.grading.running.session import Session
 
 NOT_CODE = Fault(
     "it is in a Markdown or Raw cell, so it never runs",
@@ -26,6 +25,7 @@ class Mark:
     faults: list[Fault] = field(default_factory=list)
     is_started: bool = True
     doubt: str = ""
+    borrowed: bool = False  # Whether it lost marks by using the library.
 
 
 @dataclass
@@ -49,55 +49,77 @@ def score_notebook(
     interrupted: threading.Event | None = None,
     explain_hidden: bool = False,
 ) -> Run:
-    """Return the mark for each question that has tests: that of its best moment in the notebook."""
-    interrupted = interrupted or threading.Event()
-    with closing(Session(assignment, code_of(cells), sandbox, interrupted)) as session:
-        session.start()
-        notes = dict(session.problems)
-        attempts = {
-            q.name: [Attempt(q, session, n) for n in range(_moments(session, q))]
-            for q in assignment.tested
-        }
+    """Return the mark for each question that has tests."""
+    setting = assignment, code_of(cells), sandbox, interrupted or threading.Event()
+    with closing(Session(*setting)) as session:
+        attempts = [
+            [Attempt(question, session, moment) for moment in moments]
+            for question, moments in zip(assignment.tested, session.start(), strict=True)
+        ]
         # All that students get to read is made before any hidden input passes through their code.
-        for hidden in False, True:
-            for versions in attempts.values():
-                for attempt in versions:
-                    if not any(len(a.passed) == len(a.question.tests) for a in versions):
-                        attempt.run(hidden, explain=explain_hidden or not hidden)
-    machine = [note for note, may_be_ours in notes.items() if may_be_ours][:MAX_PROBLEMS]
-    marks = {
-        name: _mark(versions, assignment, cells, machine) for name, versions in attempts.items()
-    }
-    return Run(marks, [*notes][:MAX_PROBLEMS], machine)
+        _try(attempts, session, hidden=False, explain=True)
+        _try(attempts, session, hidden=True, explain=explain_hidden)
+    with closing(Session(*setting, [*session.skipped, *session.borrowings])) as without_library:
+        marks = {tried[0].question.name: _mark(tried, cells, without_library) for tried in attempts}
+    return Run(marks, session.notes[:10], session.machine_notes[:10])
 
 
-def _moments(session: Session, question: Question) -> int:
-    return min(max(session.moments.get(question.name, 1), 1), MAX_MOMENTS)
+def _try(attempts: list[list[Attempt]], session: Session, hidden: bool, explain: bool) -> None:
+    """Test each answer at its last moment, and at the others only if it fails there."""
+    for part in slice(-1, None), slice(-1):
+        chosen = [(one.moment.place, one, tried) for tried in attempts for one in tried[part]]
+        # Going back costs another run of the notebook, so the places that lie ahead come first.
+        for _, attempt, tried in sorted(chosen, key=lambda c: (c[0] < session.place, c[0])):
+            if not any(other.moment.counts and other.has_passed(hidden) for other in tried):
+                attempt.run(hidden, explain)
 
 
-def _mark(
-    versions: list[Attempt], assignment: Assignment, cells: list[Cell], machine: list[str]
-) -> Mark:
-    best = max(
-        versions, key=lambda a: (a.score, len(a.passed) == len(a.question.tests), a.is_started)
-    )
-    mark, names = Mark(best.score, best.faults, best.is_started), assignment.names_in(best.question)
-    if best.score == best.question.points:
-        return mark
-    doubts = [attempt.doubt for attempt in versions]
-    given = {cell.source for cell in assignment.cells}
-    prose = [cell for cell in cells if cell.kind != "code" and cell.source not in given]
-    if not best.is_started and any(cell.defined.intersection(names) for cell in prose):
+def _mark(tried: list[Attempt], cells: list[Cell], without_library: Session) -> Mark:
+    """The last version counts. If it loses marks and anything says otherwise, they are held."""
+    last = max(tried, key=lambda a: (a.moment.counts, a.score, len(a.passed)))
+    mark = Mark(last.score, last.faults, last.is_started, borrowed=last.has_borrowed)
+    question, session = last.question, last.session
+    names = {*session.assignment.names_in(question)}
+    doubts = [_disagreement(other, last) for other in tried[::-1] if other.score > last.score]
+    doubts += [attempt.doubt for attempt in tried]
+
+    given = {cell.source for cell in session.assignment.cells}
+    kinds = {cell.kind for cell in cells if cell.source not in given and cell.defined & names}
+    if not last.is_started and kinds - {"code"}:
         mark.faults, mark.is_started = [NOT_CODE], True
         doubts.append("The answer is in a cell that is not a Code cell.")
-    if not best.is_plain:
-        doubts += machine[:1]
-    if (not best.is_plain or not best.is_started) and ticked(cells).intersection(names):
-        doubts.append(
-            "Its saved check shows a ✓, but it fails when the notebook is run from the top."
-        )
-    mark.doubt = printable(next(filter(None, doubts), ""), 500)
+    if not last.is_plain or (kinds and not last.is_started):
+        doubts += session.machine_notes
+    if (last.fails_check or not last.is_plain) and ticked(cells) & names:
+        doubts.append("Its saved check shows a ✓, but it fails when run from the top.")
+    if last.score < question.points:
+        mark.doubt = next(filter(None, doubts), "")
+
+    used = [(at[0], name) for at, name in session.borrowings.items() if at < last.moment.place]
+    if (
+        used
+        and last.score
+        and names & {*session.assignment.variables}
+        and not question.may_use_library
+    ):
+        again = Attempt(question, without_library, last.moment)
+        again.run(hidden=True, explain=False)
+        if again.score < last.score:
+            calls = ", ".join(dict.fromkeys(f"{name} in code cell {cell}" for cell, name in used))
+            mark.score, mark.borrowed = again.score, True
+            mark.doubt = (
+                f"Its value would earn {last.score:g}, but not without the statements that call "
+                f"{printable(calls, 300)}. See whether the student worked it out, or the library."
+            )
     return mark
+
+
+def _disagreement(better: Attempt, last: Attempt) -> str:
+    earns, cell = f"earns {better.score:g}", last.moment.version[0]
+    if better.moment.version == last.moment.version:
+        return f"It {earns} at code cell {better.moment.place[0]}. See what changes it after that."
+    other = f"The version in code cell {better.moment.version[0]} {earns}"
+    return f"{other}, and the one in code cell {cell} less. See which is meant as the answer."
 
 
 def ticked(cells: list[Cell]) -> set[str]:

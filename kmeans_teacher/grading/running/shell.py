@@ -13,13 +13,16 @@ from traitlets.config import Config
 
 from kmeans_lab.homework.watch import name_of
 
-STATEMENT_START = re.compile(r"^(?!(?:else|elif|except|finally)\b)(?=[\w@%!])", re.MULTILINE)
+# From an unindented line to the next that starts a statement, with any decorators in front.
+START = r"^(?!(?:else|elif|except|finally)\b)[\w@%!]"
+STATEMENT = re.compile(rf"(?ms)(?:^@[^\n]*\n)*{START}.*?(?={START}|\Z)")
+PACKAGE_COMMAND = re.compile(r"\b(pip3?|conda|mamba)\b")
 # Surrounds each statement. Its value, on entry, is whether to run it.
 Around = Callable[[ast.stmt], AbstractContextManager[bool]]
 
 
 class Shell(InteractiveShell):
-    """Runs cells. `problems` gains the name and text of each error, and each command left out."""
+    """Runs cells. `problems` gains each error's name and text. A command left out has no name."""
 
     around: Around
     problems: list[tuple[str, str]]
@@ -27,50 +30,36 @@ class Shell(InteractiveShell):
     def run_notebook_cell(self, source: str) -> None:
         """Run a cell. If it cannot be read as a whole, run each statement that can."""
         if self.run_cell(source, store_history=True).error_before_exec:
-            pieces = [""]
-            for piece in STATEMENT_START.split(source):
-                if pieces[-1].startswith("@") and "\ndef " not in pieces[-1]:
-                    pieces[-1] += piece  # A decorator belongs to what follows it.
-                else:
-                    pieces.append(piece)
-            for piece in pieces:
+            for piece in STATEMENT.findall(source):
                 self.run_cell(piece)
 
-    async def run_ast_nodes(
-        self,
-        nodelist: list[ast.stmt],
-        cell_name: str,
-        interactivity: Any = "last_expr",
-        compiler: Any = compile,
-        result: Any = None,
+    async def run_ast_nodes(  # type: ignore[override]
+        self, nodelist: list[ast.stmt], cell_name: str, interactivity: Any = "none", **more: Any
     ) -> bool:
         for node in nodelist:
             with self.around(node) as is_wanted:
                 if is_wanted:
                     shown = interactivity if node is nodelist[-1] else "none"
-                    await super().run_ast_nodes([node], cell_name, shown, compiler, result)
+                    await super().run_ast_nodes([node], cell_name, shown, **more)
         return False
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **more: Any) -> None:
         error = (exc_tuple or sys.exc_info())[1]
+        said = str(error)
         if isinstance(error, SyntaxError):
-            self.problems.append(
-                (name_of(error), f"{error.msg}, in `{(error.text or '').strip()}`")
-            )
-        elif error is not None:
-            self.problems.append((name_of(error), str(error)[:300]))
+            said = f"{error.msg}, in `{(error.text or '').strip()}`"
+        if error is not None:
+            self.problems.append((name_of(error), said[:300]))
 
-    def showsyntaxerror(self, *args: Any, **more: Any) -> None:
-        self.showtraceback()
-
-    showindentationerror = showsyntaxerror
+    showsyntaxerror = showindentationerror = showtraceback  # type: ignore[assignment]
 
     def _format_exception_for_storage(self, *args: Any, **more: Any) -> dict[str, Any]:
         return {}  # Nobody reads it, and a colored traceback takes a tenth of a second.
 
     def system(self, command: str) -> None:
         """Leave `!command` and `%pip` out. With no isolation, they would act on the lecturer's."""
-        self.problems.append(("command", command[:100]))
+        if not PACKAGE_COMMAND.search(command):  # A missing package shows when it is imported.
+            self.problems.append(("", command[:100]))
 
     def getoutput(self, cmd: str, split: Any = True, depth: Any = 0) -> list[str]:
         self.system(cmd)

@@ -2,137 +2,158 @@
 
 import ast
 import base64
+import builtins
 import contextlib
 import json
 import os
 import random
 import site
 import sys
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from types import FrameType
+from typing import IO, Any
 
 import numpy as np
 
 from kmeans_lab import homework
 from kmeans_lab.homework.checker import task_name
-from kmeans_lab.homework.watch import Answer, name_of
-from kmeans_teacher.grading.limits import MAX_FILE_BYTES
-from kmeans_teacher.grading.running.borrowing import following
-from kmeans_teacher.grading.running.history import History, Moment
+from kmeans_lab.homework.watch import Answer, borrowing, name_of
+from kmeans_teacher.grading.limits import confine
+from kmeans_teacher.grading.running.history import END, History, Place, is_blank
 from kmeans_teacher.grading.running.shell import start_shell
 from kmeans_teacher.grading.running.wire import pack, unpack
 
 
-class Notebook:
-    """A student's notebook. Each public method answers one kind of request."""
+class Worker:
+    """Runs a notebook as far as it is told to `go`. The other requests are its public methods."""
 
-    def __init__(self, send: Callable[[Any], None]) -> None:
-        self.send, self.shell = send, start_shell(self._around)
+    confine = staticmethod(confine)
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self.requests, self.replies, self.own_process = requests, replies, os.getpid()
+        self.shell, homework.check = start_shell(self._around), self._check
         self.names: dict[str, Any] = self.shell.user_ns
-        self.moment: Moment | None = None
-        homework.check = self._check
+        self.variant: dict[str, Any] = {}  # The function that is being checked under another name.
+        self.problems: list[tuple[int, str, str]] = []  # Each with its cell.
+        self.borrowings: list[tuple[Place, str]] = []  # A statement, and what it called.
+        self.target: Place = ()
+        self.cell = self.statement = self.checks = self.era = 0
 
-    def confine(self, megabytes: int, seconds: float) -> None:
-        """Set the limits that the operating system can enforce by itself."""
-        if sys.platform != "win32":
-            import resource
+    def _send(self, message: Any) -> None:
+        if os.getpid() != self.own_process:  # A forked copy must not answer as well.
+            os._exit(0)
+        self.replies.write(json.dumps(message).encode() + b"\n")
+        self.replies.flush()
 
-            for kind, limit in [
-                (resource.RLIMIT_DATA, megabytes * 2**20),
-                (resource.RLIMIT_CPU, 2 * int(seconds)),  # In case the grader itself is killed.
-                (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
-                (resource.RLIMIT_NOFILE, 256),
-                (resource.RLIMIT_CORE, 0),
-            ]:
-                with contextlib.suppress(ValueError, OSError):  # Already lower, or not on macOS.
-                    resource.setrlimit(kind, (limit, limit))
+    def _arrive(self, place: Place) -> None:
+        """If the grader is waiting for this place, answer its requests until it says to go on."""
+        if self.target and place >= self.target:
+            self._send({})
+        while place >= self.target:
+            method, *arguments = json.loads(self.requests.readline() or os._exit(0))
+            if method == "go":
+                self.target = tuple(arguments)
+                return
+            try:
+                self._send({"value": getattr(self, method)(*arguments)})
+            except BaseException as error:
+                self._send({"error": name_of(error), "text": str(error)[:300]})
 
-    def list_fonts(self) -> dict[str, str]:
-        """Have matplotlib list its fonts, and return the file that it writes, for `load`."""
-        import matplotlib.font_manager  # noqa: F401
-
-        files = Path().rglob("fontlist-*.json")
-        return {str(file): base64.b64encode(file.read_bytes()).decode() for file in files}
-
-    def load(
-        self, files: dict[str, str], wanted: dict[str, list[str]], given: list[str] | None
-    ) -> None:
-        """Get ready. `given` is the code that came with the assignment, if an answer is a value."""
+    def write(self, files: dict[str, str]) -> None:
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(base64.b64decode(content))
-        self.history, self.follows_values = History(self.names, wanted), given is not None
-        self.given = set()
-        for source in given or []:
+
+    def load(self, cells: list, skipped: list, given: list, wanted: list, variables: list) -> None:
+        self.cells, self.skipped, self.variables = cells, {*map(tuple, skipped)}, variables
+        self.histories = [History(self.names, names, variables) for names in wanted]
+        self.given: set[str] = set()  # The statements that came with the assignment.
+        for source in given:
             with contextlib.suppress(SyntaxError):
                 self.given |= {*map(ast.dump, ast.parse(self.shell.transform_cell(source)).body)}
 
-    def run(self, source: str, skipped: list[int]) -> list[tuple[str, str]]:
-        """Run a cell, without the statements of these numbers, and return its problems."""
-        self.number, self.skipped, self.shell.problems = 0, skipped, []
-        self.shell.run_notebook_cell(source)
-        self.history.after_cell()
-        return self.shell.problems
+    def run(self) -> None:
+        self._arrive(())
+        for source in self.cells:
+            self.cell, self.statement, self.shell.problems = self.cell + 1, 0, []
+            self._send({"at": (self.cell, 0)})
+            if (self.cell, 0) not in self.skipped:
+                self.shell.run_notebook_cell(source)
+            self.problems += [(self.cell, *problem) for problem in self.shell.problems[:10]]
+        self._arrive(END)
 
     @contextlib.contextmanager
     def _around(self, statement: ast.stmt) -> Iterator[bool]:
-        self.number += 1
-        self.send({"at": self.number})
-        is_followed = self.follows_values and ast.dump(statement) not in self.given
-        with (
-            following(statement, self.names, self.history.borrowed)
-            if is_followed
-            else contextlib.nullcontext()
-        ):
-            yield self.number not in self.skipped
+        self.statement, self.checks = self.statement + 1, 0
+        at, is_given = (self.cell, self.statement), ast.dump(statement) in self.given
+        self._arrive((*at, 0))
+        self._send({"at": at})
+        self.is_harmless = _is_harmless(statement, is_given, self.names)
+        if not self.is_harmless:
+            for history in self.histories:
+                history.before_change((*at, 0), self.era)
+            self.era += 1
+
+        def on_call(frame: FrameType, *_: object) -> None:
+            if called := borrowing(frame):
+                self.borrowings.append((at, called))
+                sys.settrace(None)
+
+        sys.settrace(on_call if self.variables and not is_given else None)
+        yield at not in self.skipped
+        sys.settrace(None)
         if any(kind == "MemoryError" for kind, _ in self.shell.problems):
-            self.send({"error": "MemoryError"})
-        self.history.after_statement()
+            self._send({"error": "MemoryError"})
+        for history in self.histories:
+            history.look((*at, self.checks + 1), isinstance(statement, ast.ImportFrom))
 
     def _check(self, function: Any, task: Any = None, **options: Any) -> None:
-        """Stand in for `check`. The tests will try this very function, with its surroundings."""
-        if callable(function):
-            self.history.at_check(task_name(function, task), function)
+        """Stand in for `check`. The tests can be run right here instead."""
+        if callable(function) and not is_blank(function):
+            self.checks += 1
+            place = self.cell, self.statement, self.checks
+            for history in self.histories:
+                history.at_check(place, self.era, function, task)
+            self.variant = {task_name(function, task): function}
+            self._arrive(place)
+            self.variant, self.era = {}, self.era + (not self.is_harmless)
 
-    def finish(self) -> dict[str, int]:
-        """Return how many moments there are to try for each question."""
-        self.moments = self.history.finish()
-        return {question: len(moments) for question, moments in self.moments.items()}
+    def look_back(self) -> Any:
+        """Return each question's moments, the statements that used the library, and the errors."""
+        return [past.finish(self.era) for past in self.histories], self.borrowings, self.problems
 
-    def _go_to(self, question: str, number: int) -> Moment:
-        if self.moment is not (moment := self.moments[question][number]):
-            self.names.clear()
-            self.names.update(moment.names)
-            self.moment = moment
-        return moment
-
-    def get(self, question: str, number: int, name: str) -> Any:
-        """Return ["missing"], ["stub"], ["function"] or ["value", the value, what it borrows]."""
-        moment = self._go_to(question, number)
-        if name not in self.names:
+    def get(self, name: str) -> Any:
+        """Return ["missing"], ["stub"], ["function"] or ["value", the value]."""
+        if name not in (names := self.names | self.variant):
             return ["missing"]
-        if (value := self.names[name]) is ...:
+        if (value := names[name]) is ...:
             return ["stub"]
-        return (
-            ["function"] if callable(value) else ["value", pack(value), moment.borrowed.get(name)]
-        )
+        return ["function"] if callable(value) else ["value", pack(value)]
 
-    def call(
-        self, question: str, number: int, name: str, packed: Any, lines: int, helper: str
-    ) -> Any:
+    def call(self, name: str, packed: Any, lines: int, helper: str) -> Any:
         """Return what happened in a call of a function."""
-        self._go_to(question, number)
-        arguments, keywords = unpack(packed)
-        with self.shell.builtin_trap:  # Where `display` and `get_ipython` are.
-            call = Answer(self.names[name]).call(arguments, keywords, lines, None, helper)
+        (arguments, keywords), answer = unpack(packed), Answer((self.names | self.variant)[name])
+        # `display` and `get_ipython` are in the trap, and `check` too lets no warning be an error.
+        with self.shell.builtin_trap, warnings.catch_warnings(action="ignore"):
+            call = answer.call(arguments, keywords, lines, None, helper)
         if call.error == "MemoryError":
             raise MemoryError
         return pack(vars(call))
 
 
-def main() -> None:
-    """Answer requests, one line of JSON each, until the grader hangs up."""
+def _is_harmless(statement: ast.stmt, is_given: bool, names: dict[str, Any]) -> bool:
+    """Return whether this is a plain `def` or the lecturer's own code, and sets only new names."""
+    if isinstance(statement, ast.FunctionDef) and not statement.decorator_list:
+        return statement.name not in names and not hasattr(builtins, statement.name)
+    used = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    stored = {node.id for node in used if not isinstance(node.ctx, ast.Load)}
+    is_simple = isinstance(statement, ast.Expr | ast.Assign | ast.If)
+    return is_given and is_simple and not stored & names.keys()
+
+
+if __name__ == "__main__":
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         for stream in range(3):  # What the student prints goes nowhere, and input() gets nothing.
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -140,22 +161,4 @@ def main() -> None:
         np.random.seed(0)  # noqa: NPY002
         site.sethelper()
         sys.path.insert(sys.path.index(os.path.dirname(os.__file__)) + 1, "")  # As in a kernel.
-        own_process = os.getpid()
-
-        def send(message: Any) -> None:
-            if os.getpid() != own_process:  # A forked copy must not answer as well.
-                os._exit(0)
-            replies.write(json.dumps(message).encode() + b"\n")
-            replies.flush()
-
-        notebook = Notebook(send)
-        for line in requests:
-            method, arguments = json.loads(line)
-            try:
-                send({"value": getattr(notebook, method)(*arguments)})
-            except BaseException as error:
-                send({"error": name_of(error), "text": str(error)[:300]})
-
-
-if __name__ == "__main__":
-    main()
+        Worker(requests, replies).run()
