@@ -5,9 +5,7 @@ import io
 import sys
 from pathlib import Path
 
-from kmeans_teacher.course import files, links
-
-DEFAULT_FOLDER = "kmeans-course"
+from kmeans_teacher.course import files, folders, links
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -39,11 +37,13 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         return commands.add_parser(name, help=summary, description=summary)
 
     start = add("start", "put the course in a folder and open it in JupyterLab (the default)")
-    start.usage = "kmeans-lab start [DIR] [JupyterLab options, such as --no-browser --port 8900]"
+    start.usage = "kmeans-lab start [DIR] [--from COURSE] [JupyterLab options, such as --port 8900]"
     copy = add("copy", "put the course in a folder without opening it")
-    for command in start, copy:
-        command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {DEFAULT_FOLDER}")
+    init = add("init", "make a folder a course of your own, ready for a git repository")
+    for command in start, copy, init:
+        command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {folders.DEFAULT}")
     copy.set_defaults(run=_copy)
+    init.set_defaults(run=lambda given: folders.initialize(folders.named(given.folder)))
 
     link = add("link", "print the links that open a published copy of the course")
     link.add_argument("repository", metavar="REPO_URL")
@@ -55,9 +55,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     option = export.add_argument
     option("--live", action="store_true", help="add JupyterLite, which runs it in the browser")
     option("--repo", metavar="REPO_URL", help="add buttons for Colab and Binder")
-    option("--from", dest="source", metavar="COURSE", help="a course folder that you have edited")
     option("--pyodide", type=Path, metavar="FOLDER", help="with --live, serve this copy of Pyodide")
     export.set_defaults(run=_export)
+    ours = argparse.ArgumentParser(prog="kmeans-lab start", add_help=False, allow_abbrev=False)
+    for command in start, copy, export, ours:
+        command.add_argument("--from", dest="source", metavar="COURSE", help="a course of your own")
     for command in link, export:
         command.add_argument("--branch", help="default: the repository's default branch")
 
@@ -68,68 +70,54 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         add_commands(homework)
 
     if argv[0] == "start" and not {"-h", "--help"} & set(argv):
-        return argparse.Namespace(run=_start, words=argv[1:])  # for JupyterLab's own parser
+        known, words = ours.parse_known_args(argv[1:])  # The rest is for JupyterLab's own parser.
+        return argparse.Namespace(run=_start, source=known.source, words=words)
     return parser.parse_args(argv)
 
 
 def _start(arguments: argparse.Namespace) -> None:
     from kmeans_teacher.course.lab import open_lab, read_options
 
-    folder, options = read_options(arguments.words)
-    open_lab(_copy_course(folder), options)
+    name, options = read_options(arguments.words)
+    folder, first = folders.named(name), files.FIRST_LESSON
+    try:
+        first = folders.fill(folder, arguments.source)
+    except ValueError as error:  # JupyterLab may be just what is needed to mend the course.
+        if not folder.is_dir():
+            raise
+        print(f"kmeans-lab: {error}", file=sys.stderr)
+    open_lab(folder, first, options)
 
 
 def _copy(arguments: argparse.Namespace) -> None:
-    _copy_course(arguments.folder)
-
-
-def _default_folder() -> str:
-    inside_a_course = Path(files.RECORD).exists() and any(Path().glob("*.ipynb"))
-    return "." if inside_a_course else DEFAULT_FOLDER
-
-
-def _copy_course(name: str | None) -> Path:
-    folder = _put(files.notebooks(), name or _default_folder())
-    print(f"The course is in {folder}")
-    return folder
+    folders.fill(folders.named(arguments.folder), arguments.source)
 
 
 def _export(arguments: argparse.Namespace) -> None:
+    from kmeans_teacher.course.contents import gather
     from kmeans_teacher.course.export import website
 
-    source = Path(arguments.source).expanduser() if arguments.source else files.source()
-    if not (notebooks := files.notebooks(source)):
-        raise ValueError(f"There are no notebooks in {source}.")
+    source, site = folders.course_at(arguments.source), folders.named(arguments.folder)
+    if site == source or any((site / n).exists() for n in (files.OUTLINE, files.FIRST_LESSON)):
+        raise ValueError(f"{site} holds a course, and all of a site is public. Name a new folder.")
     repository = arguments.repo and links.parse_repository(arguments.repo, arguments.branch)
-    site = website(notebooks, source, repository, arguments.live, arguments.pyodide)
-    folder = _put(site, arguments.folder)
-    # That folder may hold worked answers, so it is never published unasked.
-    if not arguments.source and (edited := files.edited(Path(course := _default_folder()))):
-        print(f"Left out your changes to {', '.join(edited)}. To export them, add --from {course}")
-    print(f"The course starts at {folder / 'index.html'}")
+    pages = website(gather(source), repository, arguments.live, arguments.pyodide)
+    files.put(pages, site, files.untouched(site))
+    copy = folders.named(None)  # It may hold worked answers, so it is never published unasked.
+    edited = ", ".join(sorted(files.notebooks(copy).keys() - files.untouched(copy)))
+    if edited and source == files.source():
+        print(f"Left out your changes to {edited}. To export them, add --from {copy}")
+    print(f"The course starts at {site / 'index.html'}")
     if arguments.live:
-        print(
-            f'It needs a web server. To try it: python3 -m http.server -b 127.0.0.1 -d "{folder}"'
-        )
-    if repository and links.colab_link(repository):
+        print(f'It needs a web server, such as: python3 -m http.server -b 127.0.0.1 -d "{site}"')
+    if repository and (links.colab_link(repository) or (source / files.OUTLINE).exists()):
         print(f"For the Colab buttons, colab/ must be pushed as the branch {links.COLAB_BRANCH}.")
 
 
-def _put(contents: dict[str, bytes], name: str) -> Path:
-    folder = Path(name).expanduser().resolve()
-    if kept := files.put(contents, folder):
-        print(f"Kept your own {', '.join(kept)}, though the course has a newer version.")
-        print("For a fresh copy of a file, rename yours and run this command again.")
-    return folder
-
-
 def _link(arguments: argparse.Namespace) -> None:
+    from kmeans_teacher.course.contents import read_outline, render
+
+    source = folders.course_at(None)
     repository = links.parse_repository(arguments.repository, arguments.branch)
-    on_hub = links.hub_link(repository, arguments.hub or "https://your-hub")
-    advice = "" if arguments.hub else "; --hub URL fills in your-hub"
-    if pages := links.pages_link(repository):
-        print(f"In the browser, for a class of any size (once GitHub Pages is on):\n{pages}\n")
-        print(f"Colab (once the Pages workflow has run):\n{links.colab_link(repository)}\n")
-    print(f"Binder (up to 100 students):\n{links.binder_link(repository)}\n")
-    print(f"Badge for a README:\n{links.binder_badge(repository)}\n")
-    print(f"JupyterHub (needs nbgitpuller{advice}):\n{on_hub}")
+    course = {"first": read_outline(source).first, "is_own": source != files.source()}
+    print(render("links.txt", links=links, repository=repository, hub=arguments.hub, **course))

@@ -1,7 +1,5 @@
 """The exported site in Chromium, on Pyodide's core. There is no matplotlib here to draw with."""
 
-import gzip
-import time
 from urllib.parse import urljoin
 
 import nbformat
@@ -20,7 +18,7 @@ def hamming(a, b):
     return (a != b).sum()
 
 check(hamming)
-print(sys.platform, round(KMeans(3, n_init=10, random_state=0).fit(datasets.iris().X).inertia_, 2))
+print(sys.platform, open("k.txt").read(), round(KMeans(3, n_init=10, random_state=0).fit(datasets.iris().X).inertia_, 2))
 """
 # The widgets' package would import matplotlib, so their picture is loaded by itself.
 SLIDER = """
@@ -56,6 +54,7 @@ def site(cache, tmp_path_factory):
     ]
     (course / "homework").mkdir()
     nbformat.write(nbformat.v4.new_notebook(cells=cells), course / "homework" / "a lesson.ipynb")
+    (course / "homework" / "k.txt").write_text("three")
     options = ["--live", "--from", course, "--pyodide", cache / "pyodide"]
     assert main(["export", str(site), *map(str, options)]) == 0
     return site
@@ -72,22 +71,17 @@ def test_a_student_runs_it_moves_a_slider_and_finds_their_work_again(site, brows
             lambda url: url.startswith("http") and not url.startswith(address),
             lambda route: (elsewhere.append(route.request.url), route.abort()),
         )
-        start = time.perf_counter()
         open_and_run(page, address + "homework/a%20lesson.html")
         expect(page.get_by_text("✓ hamming: all checks passed.")).to_be_visible()
-        expect(page.get_by_text("emscripten 78.85")).to_be_visible()
+        expect(page.get_by_text("emscripten three 78.85")).to_be_visible()
         expect(page.locator(".kl-caption")).to_have_text("Inertia 152")
-        size = sum(
-            len(gzip.compress(path.read_bytes())) for path in set(requested) if path.is_file()
-        )
-        print(f"First result after {time.perf_counter() - start:.0f} s and {size / 1e6:.1f} MB")
-        assert not [path for path in requested if "chardet" in path.name]
+        assert not [path for path in requested if path.name.startswith(("chardet", "parso"))]
 
         page.get_by_role("slider").press("ArrowRight")
         expect(page.locator(".kl-caption")).to_have_text("Inertia 79")
         expect(page.locator(".kl-canvas[data-frame]")).to_be_visible()
 
-        page.locator(".jp-CodeCell .cm-content").nth(1).click()
+        page.locator(".jp-CodeCell .cm-content").first.click()
         page.keyboard.press("Control+End")
         page.keyboard.type("# my own work")
         page.keyboard.press("Control+s")

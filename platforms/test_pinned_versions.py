@@ -12,7 +12,9 @@ from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
-from kmeans_teacher.course import copies, files, lite
+from kmeans_teacher.course import files, lite
+from kmeans_teacher.course.colab import colab_branch
+from kmeans_teacher.course.contents import gather
 from kmeans_teacher.course.links import Repository
 
 ROOT = Path(__file__).parents[1]
@@ -46,22 +48,24 @@ def packages(python):
 
 @pytest.fixture(scope="module")
 def colab(cache, tmp_path_factory):
-    """Colab's Python after the set-up cell has installed a clone of this project."""
+    """Colab's Python after a lecturer's lesson has installed the package, and read its data."""
     python, folder = cache / "colab" / "bin" / "python", tmp_path_factory.mktemp("colab")
     subprocess.run([python, "-m", "pip", "uninstall", "-qy", "kmeans-lab", "python-calamine"])
-    before, clone = packages(python), folder / "course"
-    for name in "kmeans_lab", "kmeans_teacher", "notebooks", "tools":
-        shutil.copytree(ROOT / name, clone / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in "pyproject.toml", "README.md", "LICENSE":
-        shutil.copy(ROOT / name, clone)
-    git = ["git", "-C", clone, "-c", "user.name=tests", "-c", "user.email=tests@example.org"]
-    for command in ["init", "-q"], ["add", "."], ["commit", "-qm", "The course"]:
+    before, course, branch = packages(python), folder / "course", folder / "branch"
+    code = "from kmeans_lab import datasets\nassert datasets.read_table('a.csv').shape == (2, 2)"
+    lesson = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    contents = {"course.toml": b'lessons = ["a.ipynb"]', "a.csv": b"x,y\n1,5\n4,2\n"}
+    files.put(contents | {"a.ipynb": nbformat.writes(lesson).encode()}, course)
+    repository = Repository("file://", str(branch).lstrip("/"), None)
+    files.put(colab_branch(gather(course), repository), branch)
+    git = ["git", "-C", branch, "-c", "user.name=tests", "-c", "user.email=tests@example.org"]
+    for command in ["init", "-qb", "colab"], ["add", "."], ["commit", "-qm", "The course"]:
         subprocess.run([*git, *command], check=True)
 
-    first = copies.read("", NOTEBOOKS[files.FIRST_LESSON], ROOT)
-    copy = copies.for_colab(first, Repository("file://", str(clone).lstrip("/"), None))
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(cache / "colab-wheels")}
-    run(nbformat.reads(copy.decode(), 4), python, folder, PYTHONPATH="", **offline)  # No restart.
+    run(
+        nbformat.read(branch / "a.ipynb", 4), python, folder, PYTHONPATH="", **offline
+    )  # No restart.
     assert before < packages(python)
     assert len(packages(python) - before) == 2
     return python
@@ -78,7 +82,7 @@ def test_on_colabs_versions(colab, tmp_path, name):
 def site_wheels(tmp_path_factory):
     """The wheels that the site serves, unpacked."""
     folder = tmp_path_factory.mktemp("wheels")
-    for name, content in map(lite.wheel, lite.WHEELS):
+    for name, content in map(lite.wheel, [*lite.PRELOADED, "chardet"]):
         (folder / name).write_bytes(content)
         shutil.unpack_archive(folder / name, folder / "unpacked", "zip")
     return folder / "unpacked"
@@ -88,11 +92,10 @@ def site_wheels(tmp_path_factory):
 def test_on_pyodides_versions_with_just_what_its_first_cell_loads(
     cache, site_wheels, tmp_path, name
 ):
-    copy = copies.for_the_browser(copies.read(name, NOTEBOOKS[name], files.source()))
-    notebook = nbformat.reads(copy.decode(), 4)
-    (setup,) = [cell for cell in notebook.cells if "%pip" in cell.source]
-    loaded = set(setup.source.replace("-", "_").splitlines()[-1].split())
-    setup.source = ""
+    notebook = nbformat.reads(NOTEBOOKS[name].decode(), 4)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    set_up = lite.FOR_TABLES if re.search(lite.READS_TABLES, code) else ""
+    loaded = set(set_up.replace("-", "_").split())
     notebook.cells += map(nbformat.v4.new_code_cell, [MOVE_CONTROLS, PRINT_PACKAGES])
     run(
         notebook,
@@ -102,7 +105,7 @@ def test_on_pyodides_versions_with_just_what_its_first_cell_loads(
     )
 
     imported = set(notebook.cells[-1].outputs[0].text.split())
-    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    assert not imported & {"fontTools", "pytz"}
     if not re.search(
         r"\bsklearn\b", code
     ):  # Pyodide loads that itself, and it uses pandas if it can.

@@ -17,21 +17,22 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - run: python run.py export site --live --repo "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - name: Export, with Colab and Binder tied to this commit
+        run: python run.py export site --live --repo "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --branch "$GITHUB_SHA"
       - name: Run every notebook in a browser
         run: |
           .venv/bin/python -m pip install --quiet playwright
           KMEANS_LAB_CHROMIUM=google-chrome .venv/bin/python platforms/draws_in_the_browser.py site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: colab
           path: site/colab
@@ -48,18 +49,17 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+        uses: actions/deploy-pages@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: colab
           path: ${{ runner.temp }}/colab
-      - name: Put the copies for Colab on their branch, since Colab opens notebooks only from GitHub
+      - name: Replace the branch colab, since Colab opens notebooks only from GitHub
         run: |
-          if git fetch origin colab:colab; then git switch colab; else git switch --orphan colab; fi
+          git switch --orphan colab
           cp -r "$RUNNER_TEMP/colab/." .
-          git add .
-          git diff --cached --quiet && exit
+          git add --force .
           git -c user.name=github-actions -c user.email=github-actions@users.noreply.github.com \
-            commit -m "Renew the copies for Colab"
-          git push origin colab
+            commit -m "Publish the copies for Colab of $GITHUB_SHA"
+          git push --force origin colab

@@ -4,10 +4,12 @@ import io
 import json
 import os
 import zipfile
+from collections.abc import Callable, Set
 from hashlib import sha256
 from pathlib import Path
 
 FIRST_LESSON = "00_start_here.ipynb"
+OUTLINE = "course.toml"
 RECORD = ".kmeans-lab.json"  # in each folder that we write: file name -> digest of what we wrote
 
 
@@ -21,21 +23,27 @@ def source() -> Path:
 def notebooks(folder: Path | None = None) -> dict[str, bytes]:
     """Return the lessons, then the students' homework, by their paths within the course."""
     folder = folder or source()
-    paths = sorted(folder.glob("*.ipynb")) + sorted(folder.glob("homework/*.ipynb"))
+    return read_all(folder, "[!.]*.ipynb") | read_all(folder, "homework/[!.]*.ipynb")
+
+
+def read_all(folder: Path, pattern: str = "**/*") -> dict[str, bytes]:
+    paths = filter(Path.is_file, sorted(folder.glob(pattern)))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def edited(folder: Path) -> list[str]:
-    """Return the notebooks in a course folder that someone has changed or added."""
-    written = _read_record(folder)
-    return [n for n, data in notebooks(folder).items() if _digest(data) not in written.get(n, "")]
+def is_within(name: str, folder: Path) -> bool:
+    """Return whether this is the path of a file in the folder, and not of a hidden one."""
+    return "/." not in f"/{name}" and not Path(name).anchor and os.path.isfile(folder / name)
 
 
-def put(files: dict[str, bytes], folder: Path) -> list[str]:
-    """Write the files that are missing from folder, and renew those that nobody has changed.
+def untouched(folder: Path, digest: Callable[[bytes], str] | None = None) -> set[str]:
+    """Return the files in a folder that are as we wrote them, as far as the digest can tell."""
+    written = {n: known for n, known in _read_record(folder).items() if (folder / n).is_file()}
+    return {n for n in written if (digest or _digest)((folder / n).read_bytes()) in written[n]}
 
-    Returns the names of the files that have a newer version but were kept.
-    """
+
+def put(files: dict[str, bytes], folder: Path, removable: Set[str] = frozenset()) -> None:
+    """Write the files that nobody has changed in folder, and remove the rest of `removable`."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder instead.")
     written, kept, renewed = _read_record(folder), [], {}
@@ -43,9 +51,9 @@ def put(files: dict[str, bytes], folder: Path) -> list[str]:
         path, new = folder / name, _digest(content)
         current = _digest(path.read_bytes()) if path.exists() else None
         if current == new:
-            written[name] = new
+            written[name] = f"{new} {digest_of_text(content)}"
         elif current is None or current in written.get(name, ""):
-            written[name], renewed[name] = f"{current} {new}", new
+            written[name], renewed[name] = f"{current} {new}", f"{new} {digest_of_text(content)}"
         elif new not in written.get(name, ""):
             kept.append(name)
     # The record first takes both versions as ours, in case we are interrupted before the end.
@@ -53,7 +61,11 @@ def put(files: dict[str, bytes], folder: Path) -> list[str]:
     for name in renewed:
         write_file(folder / name, files[name])
     write_file(folder / RECORD, json.dumps(written | renewed, indent=1).encode())
-    return kept
+    for name in removable - files.keys():
+        (folder / name).unlink()
+    if kept:
+        print(f"Kept your own {', '.join(kept)}, though the course has a newer version.")
+        print("For a fresh copy of a file, rename yours and run this command again.")
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -83,8 +95,17 @@ def zipped(files: dict[str, bytes], mode: int = 0o600) -> bytes:
 def _read_record(folder: Path) -> dict[str, str]:
     try:
         return json.loads((folder / RECORD).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, NotADirectoryError, ValueError):
         return {}  # with no record, every file that differs from ours counts as someone's work
+
+
+def digest_of_text(content: bytes) -> str:
+    """Return a digest that stays the same when a notebook is only run and saved."""
+    try:
+        cells = [("".join(c["source"]), c["metadata"]) for c in json.loads(content)["cells"]]
+    except (ValueError, KeyError, TypeError):
+        return _digest(content)
+    return _digest(repr([cell for cell in cells if cell[0]]).encode())
 
 
 def _digest(content: bytes) -> str:

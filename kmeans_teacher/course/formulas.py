@@ -41,8 +41,6 @@ def _mathml(latex: str, display: str) -> str:
     except Exception as error:  # the converter's errors have no narrower base class
         raise ValueError(f"The formula ${latex}$ is not valid LaTeX.") from error
     if unknown := [mi.text for mi in math.iter("mi") if re.match(r"\\\w|&$", mi.text or "")]:
-        print(
-            f"The page shows ${latex}$ as text: {unknown[0]} cannot be converted.", file=sys.stderr
-        )
+        print(f"${latex}$ is shown as text: {unknown[0]} cannot be converted.", file=sys.stderr)
         return f"<code>{escape(latex)}</code>"
     return tostring(math, encoding="unicode").replace("&amp;#x", "&#x")  # Its symbols are entities.

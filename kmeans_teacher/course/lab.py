@@ -2,17 +2,11 @@
 
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 from jupyter_server.serverapp import aliases, flags
 from jupyterlab.labapp import LabApp
 from traitlets.config.loader import Config, KVArgParseConfigLoader
-
-from kmeans_teacher.course.files import FIRST_LESSON
-
-DEFAULTS = {
-    ("ServerApp", "allow_root"): True,  # a container often has no other user
-    ("LabApp", "default_url"): f"/lab/tree/{FIRST_LESSON}",
-}
 
 
 def read_options(words: list[str]) -> tuple[str | None, list[str]]:
@@ -26,9 +20,8 @@ def read_options(words: list[str]) -> tuple[str | None, list[str]]:
         for i, word in enumerate(words)
         if word not in folders or _parse([*words[:i], f"{word}/", *words[i + 1 :]])[1] == folders
     ]
-    for (app, name), value in DEFAULTS.items():
-        if name not in given[app]:  # JupyterLab refuses an option that comes twice
-            options.append(f"--{app}.{name}={value}")
+    if "allow_root" not in given.ServerApp:  # JupyterLab refuses an option that comes twice.
+        options.append("--ServerApp.allow_root=True")  # A container often has no other user.
     return (folders[0] if folders else given.ServerApp.get("root_dir")), options
 
 
@@ -37,8 +30,10 @@ def _parse(words: list[str]) -> tuple[Config, list[str]]:
     return parser.load_config(), parser.extra_args
 
 
-def open_lab(folder: Path, options: list[str]) -> None:
-    """Serve folder until interrupted."""
+def open_lab(folder: Path, first: str, options: list[str]) -> None:
+    """Serve folder until interrupted, starting at the notebook `first`."""
+    if (folder / first).exists() and "default_url" not in _parse(options)[0].LabApp:
+        options = [*options, f"--LabApp.default_url=/lab/tree/{quote(first)}"]
     # Run cells in the Python that has kmeans_lab, even if the user has registered another.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     LabApp.launch_instance([str(folder), *options])

@@ -8,7 +8,6 @@ from kmeans_teacher.course.files import FIRST_LESSON
 
 BINDER = "https://mybinder.org"
 COLAB = "https://colab.research.google.com"
-LESSON = f"notebooks/{FIRST_LESSON}"
 COLAB_BRANCH = "colab"  # Where the Pages workflow puts the copies for Colab.
 
 
@@ -72,20 +71,15 @@ def binder_link(repository: Repository, notebook: str = FIRST_LESSON) -> str:
     else:
         source = f"git/{quote(repository.url, safe='')}"
     branch = quote(repository.branch or "HEAD", safe="")
-    return (
-        f"{BINDER}/v2/{source}/{branch}?{urlencode({'urlpath': f'lab/tree/notebooks/{notebook}'})}"
-    )
-
-
-def binder_badge(repository: Repository) -> str:
-    """Return Markdown for a button that follows the Binder link."""
-    return f"[![Open in Binder]({BINDER}/badge_logo.svg)]({binder_link(repository)})"
+    query = urlencode({"urlpath": f"lab/tree/notebooks/{notebook}"})
+    return f"{BINDER}/v2/{source}/{branch}?{query}"
 
 
 def hub_link(repository: Repository, hub: str) -> str:
     """Return the nbgitpuller link that pulls the repository into a student's home on a hub."""
     folder = repository.path.rpartition("/")[2].removesuffix(".git")
-    query = {"repo": repository.url, "targetpath": folder, "urlpath": f"lab/tree/{folder}/{LESSON}"}
+    query = {"repo": repository.url, "targetpath": folder}
+    query["urlpath"] = f"lab/tree/{folder}/notebooks/{FIRST_LESSON}"
     if repository.branch:
         query["branch"] = repository.branch
     server, path = _split(hub.strip())

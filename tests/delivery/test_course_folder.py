@@ -11,9 +11,11 @@ def release(monkeypatch, tmp_path):
     """Pretend that the installed course is the given notebooks, and copy it."""
     monkeypatch.chdir(tmp_path)
 
+    monkeypatch.setattr(files, "source", lambda: tmp_path / "package")
+
     def copy(**notebooks):
-        contents = {f"{name}.ipynb": text.encode() for name, text in notebooks.items()}
-        monkeypatch.setattr(files, "notebooks", lambda: contents)
+        for name, text in notebooks.items():
+            files.write_file(tmp_path / "package" / f"{name}.ipynb", text.encode())
         assert main(["copy"]) == 0
         return tmp_path / "kmeans-course"
 
@@ -100,5 +102,5 @@ def test_an_interrupted_upgrade_does_not_make_lessons_the_students(tmp_path, mon
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(files, "write_file", write_until_b)
         files.put({"a": b"2", "b": b"2"}, tmp_path)
-    assert files.put({"a": b"3", "b": b"3"}, tmp_path) == []
+    files.put({"a": b"3", "b": b"3"}, tmp_path)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() == b"3"

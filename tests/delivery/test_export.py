@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 import zipfile
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -8,20 +9,25 @@ import lab_driver
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from kmeans_teacher.cli import main
 from kmeans_teacher.course import files
+from kmeans_teacher.course.contents import gather
 from kmeans_teacher.course.export import website
 from kmeans_teacher.grading.authoring.new import MASTERS
 
 DOT = "iVBORw0KGgo="
 
 
-def page_of(cell, folder=Path()):
-    notebook = nbformat.writes(new_notebook(cells=[cell])).encode()
-    return BeautifulSoup(website({"a.ipynb": notebook}, folder)["a.html"], "html.parser").main
+@pytest.fixture
+def page_of(tmp_path):
+    def export(*cells, name="a"):
+        nbformat.write(new_notebook(cells=list(cells)), tmp_path / f"{name}.ipynb")
+        site = website(gather(tmp_path), None, False, None)
+        return BeautifulSoup(site[f"{name}.html"], "html.parser").main
+
+    return export
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +58,7 @@ def course(tmp_path, monkeypatch):
         "<details><summary>Solution</summary><details>Why</details>secret</details>",
     ],
 )
-def test_solutions_go_and_answers_stay(solution):
+def test_solutions_go_and_answers_stay(page_of, solution):
     answer = "<details><summary>Answer</summary>because</details>"
     text = page_of(new_markdown_cell(f"Before\n\n{solution}\n\n{answer}")).get_text()
     assert "secret" not in text
@@ -60,7 +66,7 @@ def test_solutions_go_and_answers_stay(solution):
     assert "because" in text
 
 
-def test_formulas_become_mathml_but_code_and_prices_do_not():
+def test_formulas_become_mathml_but_code_and_prices_do_not(page_of):
     page = page_of(new_markdown_cell("$a_i<b_j$ and\n\n$$\\sum_k x$$\n\n`$HOME$` costs $5 or $6"))
     inline, block = page.find_all("math")
     assert (inline["display"], inline.get_text()) == ("inline", "ai<bj")
@@ -68,12 +74,12 @@ def test_formulas_become_mathml_but_code_and_prices_do_not():
     assert "$HOME$ costs $5 or $6" in page.get_text()
 
 
-def test_a_broken_formula_is_named():
+def test_a_broken_formula_is_named(page_of):
     with pytest.raises(ValueError, match="x_"):
         page_of(new_markdown_cell("$x_$"))
 
 
-def test_printed_text_stays_text():
+def test_printed_text_stays_text(page_of):
     output = new_output("stream", text="<b>$x$</b>")
     page = page_of(new_code_cell("print(name)", outputs=[output]))
     assert page.select_one(".output").get_text() == "<b>$x$</b>"
@@ -87,12 +93,12 @@ def test_printed_text_stays_text():
         r"\begin{gather} a = b \\ c = d \end{gather}",
     ],
 )
-def test_formulas_of_several_rows_keep_them(text):
+def test_formulas_of_several_rows_keep_them(page_of, text):
     rows = page_of(new_markdown_cell(text)).select("math[display=block] mtr")
     assert [row.get_text() for row in rows] == ["a=b", "c=d"]
 
 
-def test_a_formula_that_cannot_be_converted_is_shown_as_typed(capsys):
+def test_a_formula_that_cannot_be_converted_is_shown_as_typed(page_of, capsys):
     assert page_of(new_markdown_cell(r"$\mine{x} < y$")).code.get_text() == r"\mine{x} < y"
     assert "cannot be converted" in capsys.readouterr().err
 
@@ -106,31 +112,27 @@ def test_a_formula_that_cannot_be_converted_is_shown_as_typed(capsys):
         '<img alt="a dot" src="pictures/a dot.png" width="30">',
     ],
 )
-def test_pasted_and_linked_pictures_go_inside_the_page(tmp_path, text):
+def test_pasted_and_linked_pictures_go_inside_the_page(page_of, tmp_path, text):
     (tmp_path / "pictures").mkdir()
     (tmp_path / "pictures" / "a dot.png").write_bytes(base64.b64decode(DOT))
     cell = new_markdown_cell(f"{text}\n\n`![](not/a/picture.png)`")
     cell.attachments = {"image.png": {"image/png": DOT}}
-    picture = page_of(cell, tmp_path).img
+    picture = page_of(cell).img
     assert (picture["alt"], picture["src"]) == ("a dot", f"data:image/png;base64,{DOT}")
 
 
-def test_a_wide_figure_is_cut_between_its_panels_and_loses_no_pixel():
-    figure, file = Figure((9, 3), dpi=100, layout="constrained"), io.BytesIO()
-    for ax in figure.subplots(1, 3):
-        ax.set_ylabel("a label")
-    figure.savefig(file)
-    output = new_output("display_data", {"image/png": base64.b64encode(file.getvalue()).decode()})
-    widths = [
-        int(i["width"]) for i in page_of(new_code_cell(outputs=[output])).select(".panels img")
+def test_the_presenters_page_has_its_answers_but_not_its_notes(page_of):
+    kinds = {"slide": "Question", "notes": "Minute 4", "skip": "Set-up", "fragment": "Answer"}
+    cells = [
+        new_markdown_cell(words, metadata={"slideshow": {"slide_type": kind}})
+        for kind, words in kinds.items()
     ]
-    assert sum(widths) == 900
-    assert widths == pytest.approx([300] * 3, abs=10)
+    assert page_of(*cells, name="presenter").get_text().split() == ["Question", "Answer"]
 
 
-def test_a_missing_picture_is_named(tmp_path):
+def test_a_missing_picture_is_named(page_of):
     with pytest.raises(ValueError, match=r"a\.ipynb shows the picture gone\.png"):
-        page_of(new_markdown_cell("![](gone.png)"), tmp_path)
+        page_of(new_markdown_cell("![](gone.png)"))
 
 
 def test_the_course_is_linked_pages_with_every_picture_and_no_solution(site):
@@ -138,7 +140,11 @@ def test_the_course_is_linked_pages_with_every_picture_and_no_solution(site):
     for name, content in files.notebooks().items():
         path = (site / name).with_suffix(".html")
         page = BeautifulSoup(path.read_bytes(), "html.parser")
-        assert index.find("a", href=path.relative_to(site).as_posix())
+        card = index.select_one(f".cards a[href='{path.relative_to(site).as_posix()}']")
+        assert card.img["src"] == page.img["src"]
+        assert page.h1.get_text().endswith(card.h3.get_text())
+        if minutes := re.search(r"About (\d+ minutes)", content.decode()):
+            assert minutes[1] in card.p.get_text()
 
         cells = nbformat.reads(content.decode(), as_version=4).cells
         bundles = [out.get("data", {}) for cell in cells for out in cell.get("outputs", [])]
@@ -175,12 +181,26 @@ def test_no_master_and_no_hidden_test_reaches_the_site(site):
         assert not any(secret in content for content in contents)
 
 
+def test_the_homework_pages_give_no_diagnosis(site):
+    outputs = BeautifulSoup((site / "homework/hw3_investigation.html").read_bytes(), "html.parser")
+    shown = " ".join(output.get_text() for output in outputs.select(".output"))
+    assert "wines" in shown.lower()
+    assert not re.search("✗|Hint", shown)
+
+
+def test_no_notebook_of_the_live_site_asks_an_index_for_this_package(site):
+    notebooks = [nbformat.read(path, 4) for path in (site / "live/files").rglob("*.ipynb")]
+    cells = [cell for notebook in notebooks for cell in notebook.cells if cell.cell_type == "code"]
+    commands = {line for cell in cells for line in cell.source.splitlines() if "pip " in line}
+    assert commands == {"%pip install -q pandas python-calamine chardet"}
+
+
 def test_an_edited_lesson_is_left_out_aloud_or_exported_on_request(course, capsys):
     main(["export", "site"])
     assert "Left out" not in capsys.readouterr().out
     nbformat.write(new_notebook(cells=[new_markdown_cell("# As edited")]), course / "a.ipynb")
     main(["export", "site"])
-    assert "changes to a.ipynb. To export them, add --from kmeans-course" in capsys.readouterr().out
+    assert f"changes to a.ipynb. To export them, add --from {course}" in capsys.readouterr().out
     assert "As shipped" in Path("site/a.html").read_text()
     main(["export", "site", "--from", "kmeans-course"])
     assert "As edited" in Path("site/a.html").read_text()
@@ -206,17 +226,23 @@ def test_a_page_that_was_already_there_is_kept(course, capsys):
     assert "Kept your own index.html" in capsys.readouterr().out
 
 
-def test_no_page_scrolls_sideways_on_a_phone_or_shrinks_its_labels(site):
+def test_pages_are_whole_on_a_phone_and_unfolded_in_print(site):
     if not lab_driver.find_chromium():
         pytest.skip("No Chromium on the PATH.")
     with lab_driver.chromium() as browser:
         page = browser.new_page(viewport={"width": 390, "height": 800})
-        for name in files.notebooks():
+        for name in ["index.html", *files.notebooks()]:
             page.goto((site / name).with_suffix(".html").as_uri())
             page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
             assert page.evaluate("document.documentElement.scrollWidth") == 390, name
-            scales = "[...document.images].map((i) => i.clientWidth / i.getAttribute('width'))"
-            assert min(page.evaluate(scales)) > 0.59
-            assert all(
-                page.eval_on_selector_all(".panels", "all => all.map((p) => p.scrollWidth < 390)")
-            )
+            cut = "all => all.filter((e) => e.scrollWidth > e.clientWidth).length"
+            assert page.eval_on_selector_all("figure > div, main > table", cut) == 0, name
+
+        page.goto((site / "03_cluster_shape.html").as_uri())
+        wide = page.locator("figure img[width='900']").first
+        wide.click()
+        assert wide.bounding_box()["width"] == 900
+        shown = "all => all.map((p) => p.checkVisibility())"
+        assert set(page.eval_on_selector_all("details > p", shown)) == {False}
+        page.emulate_media(media="print")
+        assert set(page.eval_on_selector_all("details > p", shown)) == {True}
