@@ -6,30 +6,30 @@ import io
 import re
 from collections.abc import Iterable
 
-# Where a formula could begin: at the start of a cell, or after a semicolon, which is where Excel
-# splits a line in much of Europe.
+# A formula could begin a cell, or follow a semicolon, where Excel splits lines in much of Europe.
 FORMULA_START = re.compile(r"(?:^|(?<=;))(?=\s*[=+\-@])")
-SIGNED_NUMBER = re.compile(
-    r"\s*([+-][$£€]?[\d.,\s]+([eE][+-]?\d+|[%€])?|[+-]+)\s*"
-)  # Or only a dash.
+SIGNED_NUMBER = re.compile(r"\s*([+-][$£€]?[\d.,\s]+([eE][+-]?\d+|[%€])?|[+-]+)\s*")
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """Return the text in some bytes, and Python's name for their likeliest encoding.
-
-    Bytes that are not text, such as a picture's, raise a `UnicodeError`.
+    """Return the text in some bytes and its likeliest encoding, or raise a `UnicodeError`.
 
     >>> decode("Muñoz;voilà".encode("cp1252"))
     ('Muñoz;voilà', 'cp1252')
     """
+    if b"\0" not in data and (text := data.decode(errors="ignore")).encode() == data:
+        return text.removeprefix("\ufeff"), "utf-8-sig" if text[:1] == "\ufeff" else "utf-8"
     import chardet
 
+    words = data if b"\0" in data else re.sub(rb"[\t-?]+", b" ", data)  # Numbers swamp chardet.
     era = getattr(chardet, "EncodingEra", None)  # Colab has chardet 5, which takes no options.
-    options = {"max_bytes": len(data) + 1, "encoding_era": era.MODERN_WEB} if era else {}
-    encoding = chardet.detect(data, **options)["encoding"]
-    if encoding is None:
-        raise UnicodeError("The file is not text.")
-    return data.decode(encoding), codecs.lookup(encoding).name
+    options = {"max_bytes": len(words) + 1, "encoding_era": era.MODERN_WEB} if era else {}
+    guess = chardet.detect(words, **options)
+    name = codecs.lookup(guess["encoding"] or "utf-8").name
+    is_other_latin = name in ("cp1250", "cp1254", "cp1257") and guess["confidence"] > 0.02
+    if not is_other_latin and not re.search(rb"[\x80-\xff]{3}|\0", words):
+        name = "cp1252"  # Other alphabets come in whole words, so these are accents and signs.
+    return data.decode(name), name
 
 
 def as_text(cell: object) -> object:
