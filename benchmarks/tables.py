@@ -19,7 +19,7 @@ from PIL import Image
 from timing import race
 
 from kmeans_lab import datasets, widgets
-from kmeans_lab.widgets.own_table.how_many import curves_html
+from kmeans_lab.widgets.own_table.picture import compare_k
 
 
 def make_table(n_rows: int) -> pd.DataFrame:
@@ -83,7 +83,7 @@ def time_own_data(path: Path) -> None:
     controls, ticked = widget.controls, widget.controls["ticked"].value
     report(widget, "open the widget", lambda: widgets.own_data(path).close())
     report(widget, "download", widget._as_file)
-    report(widget, "compare values of K", partial(curves_html, widget.result))
+    report(widget, "compare values of K", partial(compare_k, widget.result))
     report(widget, "K from 2 to 6", moving(controls["k"], 2, 4, 5, 6, 3), 5)
     report(widget, "seed", moving(controls["seed"], 1, 2, 0), 3)
     report(widget, "check a column", moving(controls["ticked"], ticked[1:], ticked), 2)

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kmeans_lab.datasets import AmbiguousTable, read_table
-from kmeans_lab.datasets.tables import grid
+from kmeans_lab.datasets import AmbiguousTable, read_table, tables
 
 # The reader makes no use of merged cells, whichever way that default goes.
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
@@ -45,6 +44,14 @@ def row(label, values):
 
 # The file, the question and choice if any, the table's shape, and some cells of its first row.
 CASES = [
+    ("accounting_zero.csv", (), (60, 4), {"Umsatz": 10196.93, "Retouren": 0}),
+    ("currency_code.csv", (), (60, 4), {"Umsatz": 10196.93, "Saldo": 1034.93}),
+    ("dots_for_thousands.csv", ("decimal", 1), (5, 3), {"penduduk": 104310}),
+    ("fuel_prices.csv", (), (60, 3), {"Preis": 1.719}),
+    ("german_cp1252.csv", (), (100, 5), {"Größe": 171.7, "Taschengeld": 75.14}),
+    ("pounds_cp1252.csv", (), (100, 5), {"Spend": 198.17}),
+    ("total_on_top.csv", ("odd_rows",), (6, 7), {"district": "Alder"}),
+    ("weights_above_header.csv", ("header_row",), (8, 6), {"branch": "North", "sunday": 80}),
     ("accounting.csv", (), (100, 3), {"profit": -48.7}),
     ("ar_1256.csv", (), (60, 4), {"الطول": 156.4}),
     ("birds.ods", (), (3, 3), {"name": "José", "größe": 1.5, "mass": 3750}),
@@ -124,7 +131,12 @@ def test_asks_about_rows_that_sum_up_others(read, parts):
 
 def test_a_total_is_found_among_grouped_thousands(read):
     text = "Ort;Einwohner\nA;12.340\nB;950\nC;7.100\nD;420\nInsgesamt;20.810\n"
-    assert answer(read, text, "odd_rows")["Einwohner"] == [12340, 950, 7100, 420]
+    assert answer(partial(read, decimal=","), text, "odd_rows")["Einwohner"] == [
+        12340,
+        950,
+        7100,
+        420,
+    ]
 
 
 def test_a_total_may_have_its_label_among_the_row_numbers(read):
@@ -176,8 +188,11 @@ def test_ordinary_tables_raise_no_question(read, make):
         (["(1,234.5)", "$20.5", "($3)"], [-1234.5, 20.5, -3]),
         (["1,5 ₽", "(2,25) ₽", "3 ₽"], [1.5, -2.25, 3]),
         (["₹12,34,567", "₹1,200", "₹5"], [1234567, 1200, 5]),
-        (["$1,250", "$2,125", "$3,999"], [1250, 2125, 3999]),
-        (["1.250", "980", "12.301"], [1250, 980, 12301]),
+        (["CHF 10'196.93", "CHF 5.00", "CHF -7.50"], [10196.93, 5, -7.5]),
+        (["R$ 1.250,00", "-R$ 3,50", "R$ -"], [1250, -3.5, 0]),
+        ([" $-   ", " $(48.70)", " $1,200.00 "], [0, -48.7, 1200]),
+        (["12,50 zł", "- 3,00 zł", "-   zł"], [12.5, -3, 0]),
+        (["5 EUR", "3 USD", "7 EUR"], ["5 EUR", "3 USD", "7 EUR"]),
         (["١٢٫٥", "٣", "٧٫٢٥"], [12.5, 3, 7.25]),  # noqa: RUF001
         (["1,5", "2.25", "3,75"], [1.5, 2.25, 3.75]),
         (["2020.09", "2020.10", "2020.11"], ["2020.09", "2020.10", "2020.11"]),
@@ -262,12 +277,12 @@ def test_the_quick_way_through_a_long_file_changes_nothing(read, monkeypatch, st
         except ValueError as error:
             return str(error)
 
-    sep, quick = style.get("sep", ","), grid._regular_grid
+    sep, quick = style.get("sep", ","), tables.regular_grid
     top = "Title\n" + csv(*[PEOPLE.replace("人一", "Li, Al")] * 10, **style)
     texts = [top, *(top + sep.join(["Al", "160", "71", cell]) + "\n" for cell in LATE)]
     grids = []
-    monkeypatch.setattr(grid, "_regular_grid", lambda *a: grids.append(quick(*a)) or grids[-1])
+    monkeypatch.setattr(tables, "regular_grid", lambda *a: grids.append(quick(*a)) or grids[-1])
     outcomes = list(map(outcome, texts))
     assert grids[0][1].dtype == float
-    monkeypatch.setattr(grid, "_regular_grid", lambda *a: None)
+    monkeypatch.setattr(tables, "regular_grid", lambda *a: None)
     assert outcomes == list(map(outcome, texts))

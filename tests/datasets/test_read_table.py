@@ -200,9 +200,9 @@ AMBIGUOUS = [
         "keep",
         {"x": [1, 2, 3], "y": [5, None, 6]},
     ),
-    (CLEAN.replace(",,", ",lost,"), "'größe' also has 'lost'", "missing", ["lost"], TABLE),
-    (CLEAN.replace(",,", ",-999.0,"), "'größe' also has '-999'", "missing", ["-999"], TABLE),
-    ("x\n1\n2\n3+\n", "also has '3+'", "missing", [], {"x": ["1", "2", "3+"]}),
+    (CLEAN.replace(",,", ",lost,"), "'lost' in 'größe'", "missing", {"größe": ["lost"]}, TABLE),
+    (CLEAN.replace(",,", ",-999.0,"), "'-999' in", "missing", {"größe": ["-999"]}, TABLE),
+    ("x\n1\n2\n3+\n", "'3+' in 'x'", "missing", [], {"x": ["1", "2", "3+"]}),
     ({"old": [["a", "b"], [1, 2]], "new": CELLS}, "several sheets", "sheet", "new", TABLE),
 ]
 

@@ -1,4 +1,4 @@
-"""What lessons 08 and 09 say is true of their experiments."""
+"""What lesson 08 says is true of its experiments."""
 
 import io
 
@@ -8,8 +8,7 @@ import pytest
 from PIL import Image
 from sklearn.linear_model import RidgeClassifier
 
-from kmeans_lab import KMeans, adjusted_rand_score, widgets
-from kmeans_lab.widgets.own_table.how_many import scores_by_k
+from kmeans_lab import KMeans, widgets
 
 
 def test_inertia_is_the_error_in_color(lesson):
@@ -90,57 +89,3 @@ def test_the_distances_win_on_other_splits_too(lesson):
             for X in (digits.X, distances)
         )
         assert by_distances > by_pixels + 0.02
-
-
-def clustered(**settings):
-    widget = widgets.own_data()
-    for name, value in settings.items():
-        widget.controls[name].value = value
-    return widget.table.dropna(subset="cluster")
-
-
-def test_the_code_in_the_lesson_is_what_the_widget_does(lesson):
-    nine = lesson("09")
-    assert np.array_equal(nine.model.labels_, nine.widget.result.model.labels_)
-
-
-def test_three_clusters_are_the_three_kinds_of_bird():
-    birds = clustered()
-    means = birds.groupby("cluster").mean(numeric_only=True)
-    species = pd.crosstab(birds.cluster, birds.species, normalize="index")
-    heavy = means.body_mass_g.idxmax()
-    short, long = means.bill_length_mm.drop(heavy).sort_values().index
-    assert heavy == means.flipper_length_mm.idxmax()
-    assert species.Gentoo[heavy] == 1
-    assert species.Adelie[short] > 0.9
-    assert species.Chinstrap[long] > 0.6
-
-
-def test_the_silhouette_prefers_the_gentoo_apart_from_the_rest():
-    silhouettes = scores_by_k(widgets.own_data().result)["mean silhouette"]
-    assert max(silhouettes, key=silhouettes.get) == 2
-    birds = clustered(k=2)
-    assert adjusted_rand_score(birds.species == "Gentoo", birds.cluster.astype(int)) == 1
-
-
-def test_the_fourth_cluster_splits_the_gentoo_by_sex():
-    gentoo = clustered(k=4).query("species == 'Gentoo'")
-    males = gentoo.groupby("cluster").sex.agg(lambda sexes: (sexes == "male").mean())
-    assert len(males) == 2
-    assert males.min() < 0.25 < 0.75 < males.max()
-    assert males.idxmax() == gentoo.groupby("cluster").body_mass_g.mean().idxmax()
-
-
-def test_with_the_year_one_cluster_is_the_birds_of_2009(lesson):
-    birds = clustered(ticked=(*lesson("09").columns, "year"), scaler="min-max")
-    assert any((birds.cluster == j).astype(bool).equals(birds.year == 2009) for j in range(3))
-
-
-def test_hamming_can_keep_the_eleven_birds_of_unknown_sex():
-    assert len(clustered(metric="hamming")) == 344
-    assert len(clustered(metric="hamming", keep_missing=False)) == 344 - 11
-
-
-def test_the_clusters_depend_most_on_bill_length(lesson):
-    agreement = lesson("09").agreement
-    assert min(agreement, key=agreement.get) == "bill_length_mm"

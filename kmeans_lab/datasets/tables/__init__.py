@@ -15,10 +15,10 @@ import pandas as pd
 
 from ..paths import as_path
 from .decisions import LIMITS, AmbiguousTable, Decisions
-from .grid import as_grid, numbered
+from .grid import as_grid, numbered, regular_grid
 from .header import Layout, find_header
-from .notation import as_numbers, spelled
-from .odd_rows import misfits, totals
+from .notation import Numbers, as_numbers, proven_marks, spelled
+from .odd_rows import misfits, settle_odd_rows, totals
 from .rows import Text, open_rows
 from .values import missing_marks, typed_table
 
@@ -55,7 +55,7 @@ def read_table(
     missing : list of str, or such lists by column name
         More cells that mean "no value", such as ["unknown", "-999"]; [] for no more.
     flags : list of str
-        What to ignore after a number, such as ["e"] for "21.4 e".
+        What to ignore beside a number, such as ["e", "mm"] for "21.4 e" and "12 mm".
 
     Examples
     --------
@@ -78,34 +78,35 @@ def read(path: str | Path, decisions: Decisions) -> tuple[pd.DataFrame, Text | l
     header, start = find_header(layout := Layout(top), decisions)
     if (first := np.min(decisions.made["header_row"]) or start) > next(numbered(rows))[0]:
         decisions.notes.append(f"Skipped what is above row {first}.")
-    grid, lengths = as_grid(rows, start, layout)
-    cells, numbers = _columns(grid, header, decisions)
+    decimal = decisions.given.get("decimal") or ""
+    quick = regular_grid(rows, start, layout, decimal) if isinstance(rows, Text) else None
+    grid, lengths = as_grid(rows, start) if quick is None else (quick, {})
+    cells, numbers = _columns(grid, header, layout, decisions)
     odd = misfits(grid, lengths, header, layout)
-    odd |= totals(grid.index, numbers, odd)
-    causes = " ".join(f"Row {n} {odd[n]}." for n in sorted(odd)[:3])
-    causes += f" In all, {len(odd):,} rows are odd." * (len(odd) > 3)
-    answer = decisions.settle("odd_rows", {"leave out": "drop", "keep as data": "keep"}, causes)
-    rows_left_out = sorted(odd) if answer == "drop" else [] if answer == "keep" else answer
-    decisions.made["odd_rows"] = dropped = [n for n in rows_left_out if n in grid.index]
-    if dropped:
-        decisions.notes += [f"Left out as odd: {causes}"] * (dropped == sorted(odd))
-        cells, numbers = _columns(grid := grid.drop(dropped), header, decisions)
-    measures = "\n".join(cell for row in layout.body for cell in layout.measures(row))
-    table = typed_table(cells, numbers, measures * isinstance(rows, Text), decisions)
+    if dropped := settle_odd_rows(odd | totals(grid.index, numbers, odd), grid.index, decisions):
+        cells, numbers = _columns(grid := grid.drop(dropped), header, layout, decisions)
+    table = typed_table(cells, numbers, decisions)
     table.index, table.attrs["notes"] = grid.index, decisions.notes
     return table, rows
 
 
-def _columns(grid: pd.DataFrame, header: list[str], decisions: Decisions) -> tuple[dict, dict]:
+def _columns(
+    grid: pd.DataFrame, header: list[str], layout: Layout, decisions: Decisions
+) -> tuple[dict[str, pd.Series], dict[str, Numbers]]:
     """Return the cells and the numbers of each column that has a name or a value, by name."""
     if grid.empty:
         raise ValueError("The file has no rows of data.")
     columns: dict[str, pd.Series] = {}
+    numbers, flags = {}, decisions.given.get("flags") or []
     for j, name in zip_longest(range(max(grid.shape[1], len(header))), header, fillvalue=""):
         cells = grid[j] if j in grid else pd.Series("", grid.index)
         if name or any(map(spelled, cells)):
             name = unicodedata.normalize("NFC", name) or f"column {len(columns) + 1}"
             names = (f"{name} ({n})" if n > 1 else name for n in count(1))
-            columns[next(name for name in names if name not in columns)] = cells
-    found = {name: as_numbers(columns[name], missing_marks(decisions, name)) for name in columns}
-    return columns, {name: numbers for name, numbers in found.items() if numbers}
+            columns[name := next(name for name in names if name not in columns)] = cells
+            if cells.dtype.kind in "if":  # Read by pandas, and written like the first rows.
+                values, top = dict.fromkeys(".,", cells.to_numpy(float)), layout.lines(cells.name)
+                numbers[name] = Numbers(values, top, proven_marks(top), [], set())
+            elif found := as_numbers(cells, missing_marks(decisions, name), flags):
+                numbers[name] = found
+    return columns, numbers

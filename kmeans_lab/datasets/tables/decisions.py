@@ -1,6 +1,8 @@
 """What is decided about a file, and the two reasons not to read it: doubt and size."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 # Together these keep reading within the 1 GB that Binder guarantees.
@@ -31,11 +33,11 @@ class AmbiguousTable(ValueError):
 
 @dataclass
 class Decisions:
-    """The arguments of `read_table`: those `given`, and those `made` so far, with the `choices`."""
+    """The arguments of `read_table`: those `given`, and those `made` so far."""
 
     given: dict[str, Any]
     made: dict[str, Any] = field(default_factory=dict)
-    choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)  # All that a workbook has.
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -45,12 +47,19 @@ class Decisions:
                 raise ValueError(f"{name} must be {rule}, but it is {value!r}.")
 
     def settle(self, argument: str, choices: dict[str, Any], doubt: str = "") -> Any:
-        """Return the value given for an argument. Failing that, ask, or take the first choice."""
-        self.choices[argument], value = choices, self.given.get(argument)
-        if value is None and doubt:
+        """Return the value given, or the only choice. If there are more, ask, with the `doubt`."""
+        values = list(choices.values())
+        choices = {way: v for i, (way, v) in enumerate(choices.items()) if values.index(v) == i}
+        if (value := self.given.get(argument)) is None and len(choices) > 1:
             raise AmbiguousTable(doubt, argument, choices)
-        self.made[argument] = next(iter(choices.values())) if value is None else value
+        self.made[argument] = values[0] if value is None else value
         return self.made[argument]
+
+
+def listed(things: Collection[object], most: int = 12) -> str:
+    """Return the first few things, and how many more there are."""
+    first = ", ".join(map(str, islice(things, most)))
+    return f"{first} and {len(things) - most:,} more" if len(things) > most else first
 
 
 def refuse_past_limits(**sizes: int) -> None:

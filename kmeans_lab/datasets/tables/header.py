@@ -1,12 +1,11 @@
 """Find the names of the columns, by how the first rows differ from those below them."""
 
 import re
-from bisect import bisect
 from itertools import accumulate, pairwise, zip_longest
 from statistics import median_high, mode
 
 from .decisions import Decisions
-from .notation import FLAGGED, MISSING, is_number, is_word, spelled
+from .notation import MISSING, flag_of, is_number, is_word, spelled
 
 
 class Layout:
@@ -20,6 +19,10 @@ class Layout:
         columns = enumerate(zip_longest(*self.body[:30], fillvalue=""))
         counts = {j: (sum(map(is_number, c)), sum(map(is_word, c))) for j, c in columns}
         self.numeric = [j for j, (numbers, words) in counts.items() if numbers >= max(1, words)]
+
+    def lines(self, j: int) -> str:
+        """Return the values in one column, a line for each."""
+        return "\n".join(row[j] for row in self.body if j < len(row) and row[j] not in MISSING)
 
     def measures(self, row: list[str]) -> list[str]:
         """Return what the row has in the columns that hold numbers."""
@@ -40,18 +43,17 @@ def find_header(layout: Layout, decisions: Decisions) -> tuple[list[str], int]:
     for n in (likely[0] - 1, likely[0]) if likely[0] else list(rows)[:1]:
         if _names_groups(layout, rows.get(n, []), rows.get(n + 1, [])):
             ways = {f"rows {n} and {n + 1}": [n, n + 1]}
-    doubt = "It is unclear which row names the columns." * (len(ways) > 1)
-    if not (chosen := decisions.settle("header_row", ways, doubt)):
+    if not (chosen := decisions.settle("header_row", ways, "Which row names the columns?")):
         decisions.notes.append("The file has no column names, so the columns are numbered.")
         return [], next(n for n, row in rows.items() if len(row) == layout.width)
     numbers = chosen if isinstance(chosen, list | tuple) else [chosen]
-    if not rows.keys() >= set(numbers):
-        raise ValueError(f"The file has nothing in row {min(set(numbers) - set(rows))}.")
+    if absent := set(numbers) - set(rows):
+        raise ValueError(f"The file has nothing in row {min(absent)}.")
     spans: list = [accumulate(rows[n], lambda left, cell: cell or left) for n in numbers[:-1]]
     names = [" ".join(filter(None, parts)) for parts in zip_longest(*spans, rows[numbers[-1]])]
     has_labels = len({row[0] for row in layout.body if row[-1]}) > len(layout.body) / 2
-    unnamed = has_labels and len(names) + 1 == layout.width  # R gives its row labels no name.
-    return [""] * unnamed + names, max(numbers) + 1
+    is_short = has_labels and len(names) + 1 == layout.width  # R gives its row labels no name.
+    return ["", *names] if is_short else names, max(numbers) + 1
 
 
 def _likely_headers(layout: Layout) -> list[int]:
@@ -59,19 +61,18 @@ def _likely_headers(layout: Layout) -> list[int]:
     top = dict(list(layout.rows.items())[:50])
     wide = {n: row for n, row in top.items() if 2 * filled(row) + (not row[0]) > layout.filled}
     data = next((n for n, row in wide.items() if not layout.is_wordy(row)), max(top) + 1)
-    after_gap = [n for n in wide if n - 1 not in top]
-    if wordy := [n for n in wide if layout.is_wordy(wide[n]) and (n < data or n in after_gap)]:
-        # Names all differ, which group labels and units seldom do. A gap ends a title.
+    if wordy := [n for n in wide if layout.is_wordy(wide[n])]:
         fit = [n for n in wordy if filled(top[n]) <= layout.width <= len(top[n]) + 1]
-        rank = {n: (len({*top[n]} - {""}), bisect(after_gap, n)) for n in fit or wordy}
-        best = [n for n in rank if rank[n] == max(rank.values())]
+        rank = {n: len(set(layout.measures(top[n]))) for n in fit or wordy}
+        best = [n for n in rank if rank[n] == max(rank.values())]  # Group labels would repeat.
         if best[0] > data:  # What is above it looks like data, so do not skip that unasked.
-            return [best[0], max((n for n in wordy if n < data), default=0)]
+            return [best[0], max((n for n in wordy if n < data), default=data), 0]
+        best = [n for n in best if n < data and filled(top[n]) >= filled(top[best[0]])]
         return best if fit else [*best, 0]
     least = 0 if layout.numeric else layout.filled  # Among words, only its gaps betray a title.
     first, *rest = [n for n in wide if filled(top[n]) + (not top[n][0]) >= least] or top
     verdict = _has_names(layout, top[first], [top[n] for n in rest]) if rest else not layout.numeric
-    return [first, 0] if verdict is None else [first * verdict]
+    return [first, 0] if verdict is None else [first if verdict else 0]
 
 
 def _has_names(layout: Layout, row: list[str], below: list[list[str]]) -> bool | None:
@@ -84,23 +85,21 @@ def _has_names(layout: Layout, row: list[str], below: list[list[str]]) -> bool |
         return stands_out or (False if 2 * sum(recurs) > len(recurs) else None)
     own, *usual = (_patterns(layout.measures(other)) for other in [row, *below])
     rare = {pattern for pattern in own if sum(pattern in other for other in usual) < len(usual) / 9}
-    if "years" in rare and "whole and in order" in own:
+    if "years" in rare and "in order" in own:
         return True
     return None if rare or stands_out or any(map(is_word, layout.measures(row))) else False
 
 
 def _patterns(cells: list[str]) -> set[str]:
-    """Return what some numbers have in common with names, such as years, doses or wavelengths."""
+    """Return what some cells have in common with names, such as years, doses or wavelengths."""
     values = [float(c.replace(",", ".")) for c in cells if re.fullmatch(r"-?\d+([.,]\d+)?", c)]
-    steps = {b - a for a, b in pairwise(values)}
-    in_order = bool(steps) and (min(steps) > 0 or max(steps) < 0)
+    steps, whole = {b - a for a, b in pairwise(values)}, not any(value % 1 for value in values)
     patterns = {
         "years": values and all(value in range(1800, 2101) for value in values),
-        "whole and in order": in_order and not any(value % 1 for value in values),
-        "whole and different": len(set(values)) > 2 and not any(value % 1 for value in values),
-        "many in order": in_order and len(values) > 3,
-        "evenly spaced": (in_order and len(steps) == 1 < len(values) - 1) or values == [0, 1],
-        "with units": any(map(FLAGGED.fullmatch, cells)),
+        "in order": steps and (min(steps) > 0 or max(steps) < 0) and (whole or len(values) > 3),
+        "evenly spaced": (len(steps) == 1 < len(set(values)) - 1) or values == [0, 1],
+        "whole": whole and len(set(values)) > 2,
+        "with units": any(map(flag_of, cells)),
     }
     return {name for name, holds in patterns.items() if holds}
 

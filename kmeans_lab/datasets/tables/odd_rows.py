@@ -6,10 +6,24 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
+from .decisions import Decisions, listed
 from .header import Layout, filled
 from .notation import Numbers, is_word, spelled
 
 TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average|mean):?$")  # It may be of other rows.
+
+
+def settle_odd_rows(odd: dict[int, str], index: pd.Index, decisions: Decisions) -> list[int]:
+    """Return the rows to leave out. `odd` has a cause for each row that is in doubt."""
+    causes = " ".join(f"Row {n} {odd[n]}." for n in sorted(odd)[:3])
+    causes += f" Also odd: row {listed(sorted(odd)[3:])}." if len(odd) > 3 else ""
+    ways = {"leave out": "drop", "keep as data": "keep"} if odd else {"": "keep"}
+    answer = decisions.settle("odd_rows", ways, causes)
+    wanted = odd if answer == "drop" else [] if answer == "keep" else answer
+    decisions.made["odd_rows"] = dropped = sorted({n for n in wanted if n in index})
+    if dropped:
+        decisions.notes.append(f"Left out as odd: row {listed(dropped)}.")
+    return dropped
 
 
 def misfits(grid: pd.DataFrame, lengths: dict, header: list[str], layout: Layout) -> dict[int, str]:
@@ -25,8 +39,8 @@ def misfits(grid: pd.DataFrame, lengths: dict, header: list[str], layout: Layout
 
     ends = [n for end in (grid.index[:20], grid.index[::-1]) for n in takewhile(is_remark, end)]
     odd = {n: f"has no numbers, only words such as {max(row(n), key=len)[:40]!r}" for n in ends}
-    labeled = (n for n in grid.index[-3:] if layout.numeric and TOTAL.match(row(n)[0]))
-    odd |= {n: f"is labeled {row(n)[0]!r}" for n in labeled}
+    labels = {n: next(filter(None, row(n)), "") for n in [grid.index[0], *grid.index[-3:]]}
+    odd |= {n: f"is labeled {label!r}" for n, label in labels.items() if TOTAL.match(label)}
     width = max(layout.width, len(header))
     named = np.flatnonzero(header).max() + 1 if any(header) else width
     for n, length in lengths.items():
@@ -52,19 +66,20 @@ def totals(index: pd.Index, numbers: dict[str, Numbers], odd: dict[int, str]) ->
 
 def _summaries(X: np.ndarray) -> slice:
     """Return where a row of sums or means is. At the end, more summaries may follow it."""
-    Z, n = np.where(np.isnan(X), 0, X), X.shape[1]
-    sizes, total, count = abs(Z), Z.sum(axis=1), n - np.isnan(X).sum(axis=1)
-    for i in [*(end := range(max(3, n - 6, n // 2), n)), *set(sizes.argmax(axis=1).tolist())]:
+    Z, is_there, n = np.where(np.isnan(X), 0, X), ~np.isnan(X), X.shape[1]
+    total, count = Z.sum(axis=1), np.count_nonzero(is_there, axis=1)
+    for i in [*(end := range(max(3, n - 6, n // 2), n)), *set(abs(Z).argmax(axis=1).tolist())]:
         own = slice(i, n if i in end else i + 1)
-        row, sums, given = Z[:, i], total - Z[:, own].sum(axis=1), np.count_nonzero(Z[:, i])
-        is_sum = np.isclose(row, sums, 0.05 if i in end and i > 9 else 0.003, 0) & (row != 0)
+        row, sums = Z[:, i], total - Z[:, own].sum(axis=1)
+        given = (row != 0) & ((parts := count - is_there[:, own].sum(axis=1)) > 1)
+        is_sum = given & np.isclose(row, sums, 0.05 if i in end and i > 9 else 0.003, 0)
         if is_sum.any():  # It must be of more than one part, and not the 3 after 0, 1 and 2.
-            is_sum &= abs(row) > 1.1 * np.delete(sizes, own, axis=1).max(axis=1)
+            is_sum &= abs(row) > 1.1 * abs(np.delete(Z, own, axis=1)).max(axis=1)
             is_sum &= row != Z[:, i - 1] + 1
-        means = sums / np.maximum(count - (~np.isnan(X[:, own])).sum(axis=1), 1)
         spreads = Z[:, : min(i, 999) or 1].std(axis=1) - 1e-9 * abs(row)
-        is_mean = (abs(row - means) < 0.03 * spreads) & (row != 0)
-        if 2 * is_sum.sum() >= given > 0 or (i in end and is_mean.sum() > max(1, 0.7 * given)):
+        n_means = np.count_nonzero(given & (abs(row - sums / parts) < 0.03 * spreads))
+        has_means = i in end and n_means > max(1, 0.7 * given.sum())
+        if has_means or 2 * is_sum.sum() >= given.sum() > 0:
             return own
     return slice(0)
 

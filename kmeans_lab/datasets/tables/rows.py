@@ -9,11 +9,12 @@ from itertools import islice
 from statistics import mode
 
 from ..spreadsheet import decode
-from .decisions import Decisions, refuse_past_limits
+from .decisions import Decisions, listed, refuse_past_limits
 from .notation import is_number
 from .workbook import sheet_rows
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+MARKUP = r'(?i)\s*(<(!doctype|!--|\?xml|(html|head|meta|body|table|div)\b)|[\[{]\s*[\[{"])'
 
 
 class Text:
@@ -25,18 +26,19 @@ class Text:
         self.dialect: dict = {"delimiter": sep, "quoting": quoting, "skipinitialspace": True}
 
     def __iter__(self) -> Iterator[list[str]]:
-        return self.split(self.lines())
+        return (row for row, _ in self.split(self.lines()))
 
     def lines(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.data), "utf-8", newline="")
 
-    def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
+    def split(self, lines: Iterable[str]) -> Iterator[tuple[list[str], int]]:
+        """Yield each row, and how many lines it takes up."""
         if self.sep == " ":  # NumPy's savetxt puts # before the names.
             lines = (line.replace("\t", " ").removeprefix("# ").strip() + "\n" for line in lines)
         rows, start = csv.reader(lines, strict=True, **self.dialect), 1
         try:
             for row in rows:
-                yield row
+                yield row, rows.line_num + 1 - start
                 start = rows.line_num + 1
         except csv.Error as error:
             raise ValueError(f"Check the quotation marks on line {start}: {error}.") from error
@@ -51,10 +53,14 @@ def open_rows(data: bytes, decisions: Decisions) -> Text | list[list]:
     try:
         text, encoding = (data.decode(encoding), encoding) if encoding else decode(data)
     except (UnicodeError, LookupError) as error:
-        raise ValueError(f"The file is not {encoding or 'a workbook or'} text.") from error
-    if not decisions.settle("encoding", {"": encoding.replace("ascii", "utf-8")}).startswith("utf"):
-        decisions.notes.append(f"Read as {encoding}. If letters look wrong, set the encoding.")
-    text = text.removeprefix("\ufeff")
+        kind = f"{encoding} text" if encoding else "a workbook or text in a usual encoding"
+        raise ValueError(f"The file is not {kind}. Save the table as CSV UTF-8.") from error
+    if re.match(MARKUP, text := text.removeprefix("\ufeff")):
+        raise ValueError("The file is a web page, XML or JSON. Get the table as a CSV file.")
+    if not decisions.settle("encoding", {"": encoding}).lower().startswith("utf"):
+        cells = dict.fromkeys(re.split(r'[\d.,;\t|"\r\n]+', text[:500_000]))
+        seen = listed([repr(cell.strip()[:40]) for cell in cells if not cell.isascii()][:6])
+        decisions.notes.append(f"Read as {encoding}: {seen}. If that is wrong, set the encoding.")
     return Text(text, decisions.settle("sep", *_separators(text[:500_000])))
 
 
@@ -80,8 +86,8 @@ def _separators(text: str) -> tuple[dict[str, str], str]:
             # A wrong separator leaves the right one inside cells. Spaces belong there.
             words = [cell for cell in even[-1] if not is_number(cell.strip())]
             strays = set("".join(words)) & {*"\t;|,"} - {sep}
-            has_numbers = width - len(words) > 2
-            fits[sep] = len(even) / (1 + 0.4 * len(strays) + ("\t" in strays)) + has_numbers / 2
+            is_numbers = width - len(words) > 2
+            fits[sep] = len(even) / (1 + 0.4 * len(strays) + ("\t" in strays)) + is_numbers / 2
     best = [sep for sep in fits if fits[sep] == max(fits.values())] or [";"]
     if best[0] in ", " and len((rows := samples[best[0]])[0]) == 1:
         joined = best[0].join(rows[1])  # One column could hold 1,5 or Al Li.
@@ -89,4 +95,4 @@ def _separators(text: str) -> tuple[dict[str, str], str]:
             doubt = f"{rows[0][0]!r} is either a title or the name of the only column."
             return {"a title": best[0], "one column": ";"}, doubt
     choices = {SEPARATORS[sep]: sep for sep in best if sep != " " or len(best) == 1}
-    return choices, f"Either {' or '.join(choices)} separate the cells." * (len(choices) > 1)
+    return choices, f"Either {' or '.join(choices)} separate the cells."

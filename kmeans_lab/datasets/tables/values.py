@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from itertools import combinations, product
+from itertools import combinations, takewhile
 
 import numpy as np
 import pandas as pd
 
-from .decisions import Decisions
-from .notation import EITHER, MISSING, OTHER, Numbers, proven_marks, spelled
+from .decisions import Decisions, listed
+from .notation import MISSING, OTHER, Numbers, spelled
 
 UNCLEAR = re.compile(r"(?<![\d.,])([1-9]\d?\d?([.,])\d\d\d)(?![\d.,eE])")
 LISTS = {*"123456789", *map(",".join, combinations("123456789", 2))}
@@ -24,12 +24,14 @@ def missing_marks(decisions: Decisions, name: str) -> set[str]:
 
 
 def typed_table(
-    cells: dict[str, pd.Series], numbers: dict[str, Numbers], top: str, decisions: Decisions
+    cells: dict[str, pd.Series], numbers: dict[str, Numbers], decisions: Decisions
 ) -> pd.DataFrame:
-    """Return the table. `top` has the numbers of the file's first rows, as they are written."""
-    flags = _settle_flags(cells, numbers, decisions)
-    numbers = {name: column for name, column in numbers.items() if column.flags <= flags}
-    mark = _settle_decimal(numbers, top, decisions)
+    """Return the table, with `numbers` in place of the `cells` wherever no text is left."""
+    flags = sorted(set().union(*(column.flags for column in numbers.values())))
+    doubt = f"Some numbers are followed by {' or '.join(map(repr, flags))}."
+    decisions.settle("flags", {"ignore that": flags, "keep as text": []}, doubt)
+    numbers = {name: column for name, column in numbers.items() if not column.flags}
+    mark = _settle_decimal(numbers, decisions)
     _settle_missing(numbers, mark, decisions)
     table = {}
     for name in cells:
@@ -45,43 +47,32 @@ def typed_table(
     return pd.DataFrame(table)
 
 
-def _settle_flags(cells: dict, numbers: dict[str, Numbers], decisions: Decisions) -> set[str]:
-    """Return the flags to ignore. What follows every number of a column is a unit instead."""
-    flags, doubt = set().union(*(column.flags for column in numbers.values())), ""
-    for name, column in reversed(numbers.items()):
-        if column.flags and any(EITHER.fullmatch(spelled(cell)) for cell in cells[name]):
-            doubt = f"Some numbers in column {name!r} are followed by {min(column.flags)!r}."
-    ways = {"ignore that": sorted(flags) if doubt else [], "keep as text": []}
-    return set(decisions.settle("flags", ways, doubt))
-
-
-def _settle_decimal(numbers: dict[str, Numbers], top: str, decisions: Decisions) -> str:
+def _settle_decimal(numbers: dict[str, Numbers], decisions: Decisions) -> str:
     """Return the decimal mark for the columns that do not prove their own."""
-    proven = proven_marks(top).union(*(column.marks for column in numbers.values()))
-    likely = set()
-    for name, column in numbers.items():
-        if _are_lists(column, decisions):
-            doubt = f"Each cell of column {name!r} could be one number or a list."
-            return decisions.settle("decimal", {"a number": ",", "a list": "."}, doubt)
-        if len(column.marks) != 1 and (found := UNCLEAR.search(column.lines)):
-            likely.add(_likely_mark(column.lines, found[2], proven, top, decisions.made.get("sep")))
-            if "" in likely or len(likely) > 1:
-                cell, mark = found.groups()
-                ways = {cell.replace(",", "."): mark, cell.replace(mark, ""): OTHER[mark]}
-                doubt = f"{cell!r} in column {name!r} could mean {' or '.join(ways)}."
-                return decisions.settle("decimal", ways, doubt)
-    return decisions.settle("decimal", {"as in the file": max(likely or proven or ".")})
+    proven = set().union(*(column.marks for column in numbers.values()))
+    found = {name: UNCLEAR.search(n.lines) for name, n in numbers.items() if len(n.marks) != 1}
+    unclear = {repr(name): match for name, match in found.items() if match}
+    ways, doubt, sep = {"as in the file": max(proven or ".")}, "", decisions.made.get("sep")
+    if lists := [repr(name) for name in numbers if _are_lists(numbers[name], decisions)]:
+        doubt = f"Each cell of {listed(lists)} could be one number or a list."
+        ways = {"a number": ",", "a list": "."}
+    elif unclear:
+        cell, mark = next(iter(unclear.values())).groups()
+        readings = {cell.replace(",", "."): mark, cell.replace(mark, ""): OTHER[mark]}
+        doubt = f"In {listed(unclear)}, a number like {cell!r} could mean {' or '.join(readings)}."
+        ways = ways if all(_follows(match, proven, sep) for match in unclear.values()) else readings
+    mark = decisions.settle("decimal", ways, doubt)
+    if doubt:
+        decisions.notes.append(f"{doubt} The decimal mark was taken to be {mark!r}.")
+    return mark
 
 
-def _likely_mark(lines: str, mark: str, proven: set[str], top: str, sep: str | None) -> str:
-    """Return the decimal mark of numbers with `mark` before three digits, or "" if in doubt."""
-    if sep in (",", " ") and "," not in proven and "." in {mark, *proven}:
-        return "."
-    if proven == {mark} and re.search(rf"(\b0|\d{{4}})[{mark}]\d{{3}}\b", top):
-        return mark  # Other columns have three decimals too.
-    has_whole, agrees = re.search(r"(?m)^-?[1-9]\d*$", lines), proven == {OTHER[mark]}
-    groups = re.search("[$£€¥]", lines) or (agrees and re.search(rf"[{mark}]\d{{3}}[.,]", top))
-    return OTHER[mark] if groups or (has_whole and (agrees or re.search(r"[.,]..0", lines))) else ""
+def _follows(unclear: re.Match[str], proven: set[str], sep: str | None) -> bool:
+    """Return whether the other columns' decimal mark settles a number such as 1.234."""
+    if proven == {mark := unclear[2]}:
+        return (mark, sep) != (".", ";")  # Such files may have 126.329 people at latitude 48.4011.
+    has_ungrouped = re.search(r"(?m)^-?\d+$", unclear.string)
+    return proven == {OTHER[mark]} and (mark == sep or bool(has_ungrouped))
 
 
 def _are_lists(column: Numbers, decisions: Decisions) -> bool:
@@ -91,33 +82,31 @@ def _are_lists(column: Numbers, decisions: Decisions) -> bool:
 
 
 def _settle_missing(numbers: dict[str, Numbers], mark: str, decisions: Decisions) -> None:
-    """Ask about words among numbers, and far values. A 0 or a 99 counts only in its own column."""
-    doubts = {name: n.words + _far_values(n.values[mark]) for name, n in numbers.items()}
-    doubts = {name: found for name, found in doubts.items() if found}
-    marks = list(dict.fromkeys(mark for found in doubts.values() for mark in found))
-    by_column = (pd.to_numeric(marks, errors="coerce") > -90).any()
-    seen = ", and ".join([f"column {n!r} also has {found[0]!r}" for n, found in doubts.items()][:3])
-    choices = {"treat as missing": doubts if by_column else marks, "keep as written": []}
-    decisions.settle("missing", choices, seen and f"Among its ordinary numbers, {seen}.")
+    """Ask about words among numbers, and far values. Each counts only in its own column."""
+    words = {name: column.words for name, column in numbers.items() if column.words}
+    found = {name: n.words + _far_values(n.values[mark]) for name, n in numbers.items()}
+    found = {name: cells for name, cells in found.items() if cells}
+    marks = dict.fromkeys(cell for cells in found.values() for cell in cells)
+    places = (f"{m!r} in {listed([repr(n) for n in found if m in found[n]])}" for m in marks)
+    ways = {"treat as missing": found, "treat only the words as missing": words or found}
+    doubt = f"Among ordinary numbers, the file has {'; '.join(places)}."
+    decisions.settle("missing", ways | {"keep as written": []} if found else {"": []}, doubt)
 
 
 @np.errstate(over="ignore")
 def _far_values(values: np.ndarray) -> list[str]:
-    """Return the values at either end of a column that seem to stand for "no value"."""
+    """Return the values at either end of a column that may stand for "no value"."""
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
-    found: list[float] = []
-    for (ordered, n), k in product([(distinct, counts), (distinct[::-1], counts[::-1])], [1, 2, 3]):
-        if len(rest := ordered[k:]) > 1:
-            far, gap = ordered[:k], abs((rest[0] - ordered[k - 1]) / (rest[-1] - rest[0]))
-            nines = all(NINES.fullmatch(spelled(value)) for value in far)
-            nines &= len(rest) > 3 or abs(far[0]) > 90
-            is_mark = n[0] > 1 or (far[0] < 0 <= rest[0] and gap > 3)
-            is_mark &= k == 1 and len(rest) > 4 and far[0] % 1 == 0
-            lone_sign = far[0] < 0 <= rest[0] and (gap > 0.2 or n[0] > 4 * n[1])
-            least_gap = 0.6 if n[:k].sum() > 1 or far[0] < -9 else 3
-            if (nines and gap > least_gap) or (is_mark and (gap > 3 or lone_sign)):
-                found.extend(far)
-    return list(map(spelled, found))
+    found: list[str] = []
+    for ordered, n in (distinct, counts), (distinct[::-1], counts[::-1]):
+        nines = len([*takewhile(NINES.fullmatch, map(spelled, ordered[:3]))])
+        far, rest = np.split(ordered, [nines or 1])
+        if len(rest) >= (2 if nines and abs(far[0]) > 90 else 5):
+            is_far = (gap := abs(rest[0] - far[-1])) > 3 * (span := abs(rest[-1] - rest[0]))
+            is_code = (nines and gap > 0.6 * span) or (far[0] < 0 <= rest.min() and gap > 1)
+            if sum([is_far, is_code, n[: len(far)].sum() > 1]) >= 2:  # Far, a usual code, repeated.
+                found += map(spelled, far)
+    return found
 
 
 def _as_text(cells: pd.Series, marks: set[str]) -> pd.Index:
@@ -130,6 +119,4 @@ def _as_text(cells: pd.Series, marks: set[str]) -> pd.Index:
         marks = marks - {"-"}
     if len(others) > 2 and all(re.fullmatch("[A-Z]{2}", text) for text in others):
         marks = marks - {"NA"}  # Among other such codes, it is Namibia or North America.
-    texts = texts.where(~texts.isin(marks))
-    is_unchanged = cells.dtype != object and texts.equals(distinct)
-    return pd.Index(cells) if is_unchanged else texts.take(codes)
+    return texts.where(~texts.isin(marks)).take(codes)

@@ -27,13 +27,13 @@ def sheet_rows(data: bytes, decisions: Decisions) -> list[list]:
     except (zipfile.BadZipFile, zlib.error, CalamineError) as error:
         raise ValueError("The file is not a whole workbook. Save the table as CSV.") from error
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    filled = [name for name in visible if sheets[name].height] or list(sheets)
+    decisions.sheets = filled = [name for name in visible if sheets[name].height] or list(sheets)
     tables = [name for name in filled if min(sheets[name].height, sheets[name].width) > 1] or filled
-    doubt = "The workbook has several sheets with data." * (len(tables) > 1)
-    name = decisions.settle("sheet", {name: name for name in tables + filled}, doubt)
+    doubt = "The workbook has several sheets with data."
+    name = decisions.settle("sheet", {name: name for name in tables}, doubt)
     if name not in sheets:
         raise ValueError(f"The workbook has no sheet {name!r}, only {', '.join(sheets)}.")
-    decisions.notes += [f"Read the sheet {name!r}."] * (len(filled) > 1)
+    decisions.notes.append(f"Read the sheet {name!r}.")
     refuse_past_limits(cells=sheets[name].total_height * sheets[name].total_width)
     rows = sheets[name].to_python(skip_empty_area=False)
     return [[cell if type(cell) in (float, str) else spelled(cell) for cell in row] for row in rows]

@@ -4,35 +4,43 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from typing import Any
+from itertools import islice, tee
 
 import numpy as np
 
-from ...datasets.spreadsheet import as_text, csv_bytes
-from ...datasets.tables.notation import spelled
+from ...datasets.tables.decisions import listed
 from ...datasets.tables.rows import Text
+from .clustering import Clustering
 
-MAY_RUN = re.compile(r"[=@]|(?<!\w)[+-](?![\d.]+(?:[,;\t|\r\n]|$))")
+# After any mark where a spreadsheet may split a line: a formula, or a sign before a call or a link.
+RUNS = r"""(?s)(?<![^%s\t\r\n])(?=[ "]*(?:=.|[+@-].*(?:[^\W\d]\d*\s*\(|[|\[]|!\S|'#)))"""
+MAY_RUN = re.compile(r"[=(|\[!#]")
 
 
-def with_clusters(rows: Text | list[list], added: dict[int, str], made: dict[str, Any]) -> bytes:
-    """Return the file with the cells in `added`, which are by row number, as a last column.
-
-    A workbook's sheet becomes a CSV file. `made` has the decisions that the file was read by.
-    """
-    if not isinstance(rows, Text):
-        cells = ([cell if type(cell) is str else spelled(cell) for cell in row] for row in rows)
-        return csv_bytes([*row, added.get(n, "")] for n, row in enumerate(cells, 1))
-    records, lengths = map(list, zip(*_records(rows), strict=True))
-    width, header = max(lengths[n - 1] for n in added), np.max(made["header_row"])
-    has_trailing_sep = records[max(added) - 1].rstrip("\r\n").endswith(rows.sep)
+def with_clusters(result: Clustering) -> tuple[str, bytes, str]:
+    """Return the name and the content of the file to save, and what to tell its owner."""
+    reading, labels, note = result.plan.reading, result.table[result.new_column], ""
+    if not isinstance(text := reading.rows, Text):
+        cells = ([f"{c:.15g}" if type(c) is float else c for c in row] for row in reading.rows)
+        text = Text("".join(_joined(row, ",") + "\r\n" for row in cells), ",")
+        note = "The download is a CSV file of the sheet's values. Formats and formulas are lost. "
+    added = dict(zip(reading.table.index, labels.astype("string").fillna(""), strict=True))
+    if header := int(np.max(reading.decisions.made["header_row"])):
+        added[header] = result.new_column
+    records, lengths, guards = map(list, zip(*_records(text), strict=True))
+    width = max(lengths[n - 1] for n in added)
+    has_trailing_sep = records[max(added) - 1].rstrip("\r\n").endswith(text.sep)
     if header and lengths[header - 1] < width and not has_trailing_sep:
         lengths[header - 1] += 1  # R gives its row labels no name, and the names must not shift.
     for i, length in enumerate(lengths):
         if i + 1 in added or length == width:
             new_cells = [""] * (width - length) + [added.get(i + 1, "")]
-            records[i] = _extended(records[i], new_cells, rows.sep)
-    return "".join(records).encode(made["encoding"])
+            records[i] = _extended(records[i], new_cells, text.sep)
+    if guarded := listed([n for n, is_guarded in enumerate(guards, 1) if is_guarded]):
+        note += f"In row {guarded}, text that a spreadsheet could run now follows an apostrophe."
+    suffix = reading.path.suffix if reading.path.suffix.lower() in (".tsv", ".txt") else ".csv"
+    data = "".join(records).encode(reading.decisions.made.get("encoding", "utf-8-sig"))
+    return f"{reading.path.stem} with clusters{suffix}", data, note
 
 
 def _extended(record: str, cells: list[str], sep: str) -> str:
@@ -44,31 +52,18 @@ def _extended(record: str, cells: list[str], sep: str) -> str:
     return sep.join([line, *cells]) + record[len(line) :]
 
 
-def _records(text: Text) -> Iterator[tuple[str, int]]:
-    """Yield each row as it is written, unless a cell needs the guard, and its number of cells."""
-    taken: list[str] = []
-
-    def take(line: str) -> str:
-        taken.append(line)
-        return line
-
-    for row in text.split(map(take, text.lines())):
-        record = "".join(taken)
-        taken.clear()
-        if MAY_RUN.search(record) and (guarded := [_guarded(cell, text) for cell in row]) != row:
-            record = _joined(guarded, text) + record[len(record.rstrip("\r\n")) :]
-        yield record, len(row)
+def _records(text: Text) -> Iterator[tuple[str, int, bool]]:
+    """Yield each row as it is written, its number of cells, and whether a cell needed the guard."""
+    is_quoted, (lines, written) = text.dialect["quoting"] != csv.QUOTE_NONE, tee(text.lines())
+    runs = re.compile(RUNS % ",;".replace(text.sep, ""))
+    for row, n_lines in text.split(lines):
+        record = "".join(islice(written, n_lines))
+        if (guarded := [runs.sub("'", c) for c in row] if MAY_RUN.search(record) else row) != row:
+            line = _joined(guarded, text.sep) if is_quoted else text.sep.join(guarded)
+            record = line + record[len(record.rstrip("\r\n")) :]
+        yield record, len(row), guarded != row
 
 
-def _guarded(cell: str, text: Text) -> str:
-    """Guard each part that a spreadsheet could take for a cell, if it split the line otherwise."""
-    breaks = "\t" + "," * (text.sep != ",") + '"' * (text.dialect["quoting"] == csv.QUOTE_NONE)
-    return "".join(str(as_text(part)) for part in re.split(f"([{breaks}])", cell))
-
-
-def _joined(cells: list[str], text: Text) -> str:
-    if text.dialect["quoting"] == csv.QUOTE_NONE:
-        return text.sep.join(cells)
-    line = io.StringIO()
-    csv.writer(line, delimiter=text.sep).writerow(cells)
+def _joined(cells: list[str], sep: str) -> str:
+    csv.writer(line := io.StringIO(), delimiter=sep).writerow(cells)
     return line.getvalue().removesuffix("\r\n")

@@ -1,58 +1,83 @@
-"""Draw a clustering of a table, whether its columns hold numbers or categories."""
+"""Draw a clustering of a table, and the curves that help to choose K."""
 
+import base64
+import io
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 import matplotlib
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.font_manager import fontManager, get_font
 
-from ...plots.clustering import clusters
-from ...plots.marks import note_sample, sample_rows
+from ...plots import clusters, curves
+from ...plots.marks import sample_rows
 from ...plots.plane import plane_for
 from ...scalers import SCALERS
-from ..views import MOST_DISCRETE_VALUES, PROJECTION, Scaled
-from .columns import Column
-from .names import font_for, short_names
-from .recipe import Result
+from ...scores import silhouette_score
+from ..live import Notice
+from ..views import MOST_DISCRETE_VALUES, Scaled
+from .clustering import Clustering
+from .inputs import short_names
 
-MOST_CATEGORY_ROWS = 3000
-MOST_CATEGORY_COLUMNS = 40
+MOST_ROWS = 2000  # To score, or to draw by their categories.
 
 
-def draw_numbers(ax: Axes, result: Result, colors: Sequence[int], across: int, up: int) -> str:
+def draw(ax: Axes, result: Clustering, colors: Sequence[int], across: int, up: int) -> str:
     """Draw the rows as k-means saw them, and return what the picture cannot show."""
-    labels = list(short_names(result.features).values())
-    if len(labels) <= 2:
-        across, up = 0, 1
-    shown = [] if PROJECTION in (across, up) else [i for i in (across, up) if i < len(labels)]
-    key = ""
-    for i, axis in zip(shown, [ax.xaxis, ax.yaxis], strict=False):
-        if family := font_for(labels[i]):
+    if result.plan.categories:
+        shown = sample_rows(len(result.rows), MOST_ROWS)
+        codes = np.column_stack([pd.factorize(cells)[0] for cells in result.X[shown, :40].T])
+        one_hot = np.hstack([codes == code for code in range(MOST_DISCRETE_VALUES + 1)])
+        points = plane_for(one_hot := one_hot[:, one_hot.any(axis=0)].astype(float))(one_hot)
+        points += np.random.default_rng(0).normal(0, 0.05, points.shape)
+        names = ["principal component 1", "principal component 2"]
+        clusters(points, result.model.labels_[shown], ax=ax, colors=colors, names=names)
+        return f"The plot has {len(points):,} rows, with equal ones drawn a little apart."
+    names, key = short_names(result.features), ""
+    across, up = (0, 1) if len(names) <= 2 else (across, up)
+    for i, axis in (across, ax.xaxis), (up, ax.yaxis):
+        if i in range(len(names)) and (family := font_for(names[i])):
             axis.label.set_fontfamily([*matplotlib.rcParams["font.family"], family])
-        else:  # The browser has more fonts.
-            key, labels[i] = f"{key} Feature {i + 1} is {labels[i]}.", f"feature {i + 1}"
-    scaled = result.n_numbers * (result.recipe.scaler in SCALERS)
-    names = [label + " (scaled)" * (i < scaled) for i, label in enumerate(labels)]
+        elif i in range(len(names)):  # The browser has more fonts.
+            key, names[i] = f"{key} Feature {i + 1} is {names[i]}.", f"feature {i + 1}"
+    n_scaled = len(result.plan.numbers) if result.plan.scaler in SCALERS else 0
+    names[:n_scaled] = [f"{name} (scaled)" for name in names[:n_scaled]]
     return Scaled(result.X.astype(float), names).draw(ax, result.model, colors, across, up) + key
 
 
-def draw_categories(
-    ax: Axes, result: Result, colors: Sequence[int], columns: dict[str, Column]
-) -> str:
-    """Draw the rows with one yes-or-no feature per category, and return how to read that."""
-    shown = sample_rows(len(result.rows), MOST_CATEGORY_ROWS)
-    used = [columns[name] for name in result.recipe.columns[:MOST_CATEGORY_COLUMNS]]
-    answers = np.column_stack(
-        [
-            column.codes[result.rows[shown]] == code
-            for column in used
-            for code in range(-1, min(len(column.values), MOST_DISCRETE_VALUES))
-        ]
-    ).astype(float)
-    points = plane_for(answers)(answers)
-    points += np.random.default_rng(0).normal(0, 0.05, points.shape)
-    names = ["principal component 1", "principal component 2"]
-    clusters(points, result.model.labels_[shown], ax=ax, colors=colors, names=names)
-    if len(points) < len(result.rows):
-        note_sample(ax, len(points), len(result.rows))
-    return "Rows with similar categories are drawn close together, and equal rows a little apart."
+@lru_cache(maxsize=256)
+def font_for(text: str) -> str | None:
+    """Return a font family on this computer in which matplotlib can write the text, if any."""
+    if re.search("[\u0590-\u08ff]", text) and matplotlib.__version_info__ < (3, 11):
+        return None  # It would write Hebrew or Arabic from left to right.
+    fonts = sorted(fontManager.ttflist, key=lambda f: (f.name != "DejaVu Sans", f.name))
+    for font in (font for font in fonts if "Last Resort" not in font.name):
+        if all(get_font(font.fname).get_char_index(ord(char)) for char in text):
+            return font.name
+    return None
+
+
+def compare_k(result: Clustering) -> str:
+    """Return a picture of the inertia and the mean silhouette for each K, and how to read it."""
+    plan, rows = result.plan, result.rows[sample_rows(len(result.rows), MOST_ROWS)]
+    sample = replace(plan.reading, table=plan.reading.table.take(rows))
+    fits = [Clustering(replace(plan, reading=sample, k=k)) for k in range(1, min(11, len(rows)))]
+    models = {f.plan.k: f.model for f in fits if len(set(f.model.labels_)) == f.plan.k}
+    if len(models) < 2:
+        raise Notice("To compare values of K, the table needs at least 3 rows that differ.")
+    X, inertias = fits[0].X, {k: model.inertia_ for k, model in models.items()}
+    means = {k: silhouette_score(X, m.labels_, metric=m.metric) for k, m in models.items() if k > 1}
+    scores: dict = {"inertia": inertias, "mean silhouette": means}
+    best = max(means, key=means.__getitem__)
+    curves(scores, across="K").savefig(file := io.BytesIO(), format="svg")
+    alt = ", ".join(f"{s} {y:.3g} at K = {k}" for s in scores for k, y in scores[s].items())
+    return (
+        f'<img class="kl-chart" alt="{alt}" src="data:image/svg+xml;base64,'
+        f'{base64.b64encode(file.getvalue()).decode()}"><p>On {len(X):,} rows, the mean silhouette '
+        f"is highest at K = {best}, where it is {means[best]:.2f}. Below 0.25, there may be no "
+        "clear clusters. The elbow is the K after which inertia falls only slowly.</p>"
+    )

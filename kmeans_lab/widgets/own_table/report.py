@@ -1,4 +1,4 @@
-"""A clustering of a table in words and numbers. All text from the file is escaped."""
+"""A table and its clustering in words and numbers. All text from the file is escaped."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,104 +7,134 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from ...datasets.tables.decisions import listed
 from ...datasets.tables.notation import spelled
 from ...metrics import METRICS, median
 from ...plots.style import Theme, marker, shorten
-from ..views import count
-from .columns import Column, hardest_hit
-from .recipe import MISSING, Result
+from .clustering import MISSING, Clustering, Plan
+from .reading import Column
 
-MOST_PROFILED = 100
-MOST_CONTEXT = 5
-MOST_LISTED = 8
+MOST_COLUMNS = 200
 GLYPHS = dict(zip("os^DvP<*>", "●■▲◆▼✚◀★▶", strict=True))
+FEW = (
+    "Very few rows have a cluster to themselves: row {} of the file. They may be totals, codes "
+    "for a missing value, typing errors or true outliers. Such rows use up a cluster and distort "
+    "the scaling, which can hide the groups in the rest."
+)
 
 
-def profile(result: Result, columns: dict[str, Column]) -> dict[str, list[str]]:
-    """Return lines that describe each cluster, and then all of them, in the file's own units."""
-    recipe, labels = result.recipe, result.model.labels_
-    lines = {"rows": [f"{n:,}" for n in [*np.bincount(labels, minlength=recipe.k), len(labels)]]}
-    used = list(recipe.columns[:MOST_PROFILED])
-    texts = [name for name in used if recipe.categories or not columns[name].numeric]
-    if numbers := [name for name in used if name not in texts]:
-        statistic = "median" if METRICS[recipe.metric].best_center is median else "mean"
-        rows = result.source[numbers].take(result.rows)
-        by_cluster = rows.groupby(labels).agg(statistic).reindex(range(recipe.k))
-        for name, overall, spread in zip(rows, rows.agg(statistic), rows.std(ddof=0), strict=True):
-            lines[f"{name} ({statistic})"] = _numbers([*by_cluster[name], overall], spread)
-    lines |= {f"{name} (most common)": _commonest(columns[name], result) for name in texts}
-    unused = [c for c in columns.values() if c.name not in recipe.columns and c.discrete]
-    for column in [c for c in unused if 1 < len(c.values) <= len(labels) / 2][:MOST_CONTEXT]:
-        lines[f"{column.name} (most common; not used)"] = _commonest(column, result)
-    return lines
+def profile(result: Clustering, colors: Sequence[int], theme: Theme) -> str:
+    """Return a table that describes each cluster, and then all rows, in the file's own units."""
+    plan, labels, columns = result.plan, result.model.labels_, result.plan.reading.columns
+    body = _row("rows", (f"{n:,}" for n in [*np.bincount(labels, minlength=plan.k), len(labels)]))
+    statistic = "median" if METRICS[plan.metric].best_center is median else "mean"
+    rows = result.table[plan.numbers[:MOST_COLUMNS]].take(result.rows)
+    typical = rows.groupby(labels).agg(statistic).reindex(range(plan.k))
+    for name, overall, spread in zip(rows, rows.agg(statistic), rows.std(), strict=True):
+        decimals = max(0, 2 - math.floor(math.log10(spread))) if 1e-6 < spread < 1e12 else -1
+        style = ".0f" if columns[name].role else f"z,.{decimals}f" if decimals >= 0 else ".6g"
+        body += _row(f"{name} ({statistic})", (format(v, style) for v in [*typical[name], overall]))
+    unused = [n for n, c in columns.items() if c.discrete and 1 < len(c.values) <= len(labels) / 2]
+    texts = [name for name in plan.ticked[:MOST_COLUMNS] if name not in rows]
+    for name in texts + [name for name in unused if name not in plan.ticked][:5]:
+        what = "most common" if name in texts else "most common; not used"
+        body += _row(f"{name} ({what})", _commonest(columns[name], result))
+    glyph = '<span aria-hidden="true" style="color: {}">{}</span> Cluster {}'
+    heads = [glyph.format(theme.color(c), GLYPHS[marker(c)], j) for j, c in enumerate(colors)]
+    return _table([*heads, "All"], body)
 
 
-def profile_html(
-    result: Result, columns: dict[str, Column], colors: Sequence[int], theme: Theme
-) -> str:
-    """Return the profile as a table, with each cluster headed by its marker in the picture."""
-    heads = "".join(
-        f'<th scope="col"><span aria-hidden="true" style="color: {theme.color(color)}">'
-        f"{GLYPHS[marker(color)]}</span> Cluster {cluster}</th>"
-        for cluster, color in enumerate(colors)
-    )
-    body = "".join(
-        f'<tr><th scope="row">{escape(name)}</th>'
-        + "".join(f"<td>{escape(cell)}</td>" for cell in cells)
-        + "</tr>"
-        for name, cells in profile(result, columns).items()
-    )
-    used = len(result.recipe.columns)
-    more = f"<p>These are the first {MOST_PROFILED} of {used:,} columns.</p>" * (
-        used > MOST_PROFILED
-    )
-    return f'<table><tr><td></td>{heads}<th scope="col">All</th></tr>{body}</table>{more}'
-
-
-def dropped_rows(result: Result) -> list[str]:
-    """Return a sentence for each reason that rows are not used."""
-    return [
-        f"Left out {count(len(rows), 'row')} with {why}: row{'s' * (len(rows) > 1)} "
-        f"{_listed(result.source.index[rows].to_numpy())} of the file."
-        for why, rows in result.left_out.items()
-    ]
-
-
-def warning_html(result: Result, columns: dict[str, Column]) -> str:
-    """Return a warning if the rows that are left out are mostly one group, or else ""."""
-    lost = np.ones(len(result.source), bool)
-    lost[result.rows] = False
-    if not (loss := hardest_hit(lost, columns.values())):
-        return ""
-    return (
-        f'<p class="kl-warning" role="status">The rows left out are not typical. They include '
-        f"{loss.lost:,} of the {loss.size:,} where {escape(loss.group)}. "
-        "To keep them, uncheck the columns in which they have gaps.</p>"
-    )
-
-
-def list_html(sentences: Iterable[str]) -> str:
-    return "<ul>" + "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences) + "</ul>"
-
-
-def _listed(things: Sequence[object] | np.ndarray) -> str:
-    more = len(things) - MOST_LISTED
-    return ", ".join(map(str, things[:MOST_LISTED])) + f" and {more:,} more" * (more > 0)
-
-
-def _numbers(values: list[float], spread: float) -> list[str]:
-    """Return the values with enough decimals to show differences of a hundredth of the spread."""
-    decimals = max(0, 2 - math.floor(math.log10(spread))) if spread > 0 else 9
-    style = f"z,.{decimals}f" if decimals < 9 and spread < 1e12 else ".6g"
-    return ["" if pd.isna(value) else format(value, style) for value in values]
-
-
-def _commonest(column: Column, result: Result) -> list[str]:
+def _commonest(column: Column, result: Clustering) -> list[str]:
     """Return the most common value and its share, in each cluster and then in all."""
-    names, width = [MISSING, *column.values], len(column.values) + 1
-    pairs = result.model.labels_ * width + column.codes[result.rows] + 1
-    counts = np.bincount(pairs, minlength=result.recipe.k * width).reshape(-1, width)
-    return [
-        f"{shorten(spelled(names[n.argmax()]), 20)} ({n.max() / n.sum():.0%})" if n.any() else ""
-        for n in [*counts, counts.sum(axis=0)]
-    ]
+    names = [escape(shorten(spelled(value), 20)) for value in [MISSING, *column.values]]
+    pairs = result.model.labels_ * len(names) + column.codes[result.rows] + 1
+    counts = np.bincount(pairs, minlength=result.plan.k * len(names)).reshape(-1, len(names))
+    counts = np.vstack([counts, counts.sum(axis=0)])
+    return [f"{names[n.argmax()]} ({n.max() / n.sum():.0%})" if n.any() else "" for n in counts]
+
+
+def few_rows(result: Clustering) -> list[int]:
+    """Return the file's numbers for the rows that, being few, have a cluster to themselves."""
+    labels, even = result.model.labels_, len(result.rows) / result.plan.k
+    is_few = np.bincount(labels) <= min(np.clip(len(labels) / 20, 3, 50), max(even / 3, even >= 2))
+    return result.plan.reading.table.index[result.rows[is_few[labels]]].tolist()
+
+
+def warnings(result: Clustering, few: list[int]) -> str:
+    """Return a warning if the rows left out are largely one group, and one that shows the `few`."""
+    reading, lost, html = result.plan.reading, result.table[result.new_column].isna().to_numpy(), ""
+    for column in (c for c in reading.columns.values() if c.discrete and lost.any() and not html):
+        sizes, losses = (np.bincount(column.codes + 1, weights)[1:] for weights in (None, lost))
+        is_large = (losses >= 3) & (2 * losses > np.minimum(sizes, lost.sum()))
+        is_hit = is_large & (losses / sizes > max(0.1, 1.5 * lost.mean()))
+        if is_hit[i := (losses * is_hit).argmax()]:
+            html = warning(
+                f"The rows left out are not typical. They include {losses[i]:,.0f} of the "
+                f"{sizes[i]:,} where {column.name} is {spelled(column.values[i])}. To keep them, "
+                "uncheck the columns in which they have gaps."
+            )
+    return html + (warning(FEW.format(listed(few))) + _rows(reading.table.loc[few]) if few else "")
+
+
+def warning(words: str) -> str:
+    return words and f'<p class="kl-warning" role="status">{escape(words)}</p>'
+
+
+def notes_and_code(result: Clustering) -> str:
+    """Return what the reader assumed, why any rows are not used, and the code."""
+    reading = result.plan.reading
+    lost = {why: listed(reading.table.index[rows]) for why, rows in result.left_out.items()}
+    notes = reading.decisions.notes + [f"Left out for {why}: row {lost[why]}." for why in lost]
+    items = "".join(f"<li>{escape(note)}</li>" for note in notes)
+    return f"<ul>{items}</ul><pre>{escape(result.code)}</pre>"
+
+
+def preview(plan: Plan) -> str:
+    """Return the first rows, under a summary of each column and the reason that it is in or out."""
+    reasons = plan.reading.objections(plan.categories)
+    shown = list(plan.reading.columns.values())[:MOST_COLUMNS]
+    summary = _row("used", (_verdict(c, escape(reasons[c.name]), plan) for c in shown))
+    summary += _row("kind", ("numbers" if column.numeric else "text" for column in shown))
+    summary += _row("values", map(_histogram, shown))
+    summary += _row("gaps", (f"{np.count_nonzero(column.gaps):,}" for column in shown))
+    return f'<p class="kl-heading">The table as read</p>{_rows(plan.reading.table[:5], summary)}'
+
+
+def _verdict(column: Column, reason: str, plan: Plan) -> str:
+    if column.name not in plan.ticked:
+        return f"Out: {reason or 'is not checked'}"
+    doubt = reason or (column.doubt and f"may be {column.doubt}")
+    how = doubt and f", though it {doubt}" if column.numeric or plan.categories else ", one-hot"
+    return f"<strong>In</strong>{how}"
+
+
+def _histogram(column: Column) -> str:
+    """Return bars for the ranges of a column's numbers, or for its most common texts."""
+    counts = np.bincount(column.codes + 1)[1:]
+    if column.numeric and (finite := np.isfinite(column.values)).any():
+        low, high = (values := column.values[finite]).min(), values.max()
+        places = (values / 2 - low / 2) / (high / 2 - low / 2 or 1) * 15.999
+        counts, words = np.bincount(places.astype(int), counts[finite]), f"{low:.8g} to {high:.8g}"
+    else:
+        counts, words = np.sort(counts)[::-1][:16], f"{len(counts):,} different"
+    heights = np.ceil(24 * counts / counts.max(initial=1)).astype(int)
+    bars = "".join(f"M{5 * i} 24v-{height}h4v{height}z" for i, height in enumerate(heights))
+    return f'<svg aria-hidden="true" width="80" height="24"><path d="{bars}"/></svg>{words}'
+
+
+def _rows(rows: pd.DataFrame, body: str = "") -> str:
+    for n, *cells in rows.iloc[:, :MOST_COLUMNS].itertuples(name=None):
+        texts = ("" if pd.isna(cell) else escape(shorten(spelled(cell), 24)) for cell in cells)
+        body += _row(f"row {n}", texts, "kl-cells")
+    table = _table((escape(shorten(name, 120)) for name in rows.columns[:MOST_COLUMNS]), body)
+    return f'<div class="kl-preview" tabindex="0" role="group" aria-label="Rows">{table}</div>'
+
+
+def _table(heads: Iterable[str], body: str) -> str:
+    head = "".join(f'<th scope="col">{head}</th>' for head in heads)
+    return f"<table><tr><td></td>{head}</tr>{body}</table>"
+
+
+def _row(label: str, cells: Iterable[str], style: str = "") -> str:
+    data = "".join(f"<td>{cell}</td>" for cell in cells)
+    return f'<tr class="{style}"><th scope="row">{escape(label)}</th>{data}</tr>'

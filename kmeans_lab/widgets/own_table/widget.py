@@ -1,19 +1,19 @@
 """The controls of the own-data widget, and what each of them sets in motion."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from html import escape
 from inspect import signature
 from pathlib import Path
 from typing import Any
 
-import ipywidgets
-import numpy as np
 import pandas as pd
+from IPython.display import display
+from ipywidgets import HTML, Button, Text
 from matplotlib.axes import Axes
 
-from ...datasets.tables import AmbiguousTable, read, read_table
-from ...datasets.tables.decisions import LIMITS, Decisions
+from ...datasets.tables import AmbiguousTable, read_table
+from ...datasets.tables.decisions import LIMITS
 from ...metrics import METRICS
 from ...plots.colors import ColorKeeper
 from ...plots.style import shorten, theme_of
@@ -21,275 +21,170 @@ from ..controls import WHOLE_LABEL, choice, main, row, seed_slider, slider, togg
 from ..live import Live, Notice
 from ..picture import static
 from ..transfer import Copy, Download, Upload, drop_transfers_if_plain
-from ..views import MOST_CLUSTERS, NO_SCALER, axis_menus, count, metric_names, number, scaler_menu
+from ..views import MOST_CLUSTERS, axis_menus, count, number, scaler_menu
 from . import report
-from .columns import Column
+from .clustering import Clustering, Plan
 from .download import with_clusters
-from .how_many import curves_html
-from .inputs import Ticks, replace_children, save_upload
-from .names import short_names
-from .picture import draw_categories, draw_numbers
-from .preview import Preview
-from .recipe import Recipe, Result, run
-from .roles import judge
-from .settings import LABELS, Settings, as_argument
+from .inputs import Ticks, replace_children, save_upload, short_names
+from .picture import compare_k, draw
+from .reading import Reading
+from .settings import Settings, as_argument
 
-STYLE = static("report.css")
-PARTS = ["warning", "profile", "curves", "preview", "notes", "listing"]
+HEADING = f'<style>{static("report.css")}</style><p class="kl-heading">How the file is read</p>'
+PARTS = ["warnings", "profile", "saved", "curves", "preview", "heading", "code"]
+CELLS = ["header_row", "odd_rows", "flags", "decimal", "missing"]
+UNSETTLES = {"sheet": CELLS, "sep": CELLS, "encoding": ["missing"], "header_row": ["missing"]}
 
 
 class OwnData(Live):
-    """The widget that `own_data` returns.
-
-    Attributes
-    ----------
-    table : DataFrame
-        The file's table, with a cluster column.
-    code : str
-        A program that makes the same table.
-    result : Result or None
-        The clustering on screen, with its fitted `model`.
-    """
+    """The widget that `own_data` returns. Its `result` is the clustering on screen, if any."""
 
     def __init__(self, path: Path, options: dict[str, Any]) -> None:
-        self.result: Result | None = None
-        self.code = ""
-        self._columns: dict[str, Column] = {}
-        self._compared: Recipe | None = None
-        self._keep_colors = ColorKeeper()
-        self.controls = controls = {
-            "ticked": Ticks(),
-            "k": main(slider("K", 1, MOST_CLUSTERS, 3)),
-            "seed": seed_slider(),
-            "metric": choice("Metric", METRICS.keys()),
-            "scaler": scaler_menu(),
-            "keep_missing": toggle("Missing is a category", True),
-            **axis_menus(["x", "y", "z"]),
-        }
+        signature(read_table).bind(path, **options)
+        self.result: Clustering | None = None
+        self._reading, self._keep_colors = Reading.of(path, options), ColorKeeper()
+        self._plan: Plan | None = None  # All that the page shows now follows from this.
+        controls = {"ticked": Ticks(), "k": main(slider("K", 1, MOST_CLUSTERS, 3))}
+        controls |= {"seed": seed_slider(), "metric": choice("Metric", METRICS.keys())}
+        controls |= {"scaler": scaler_menu(), "keep_missing": toggle("Missing is a category", True)}
+        controls |= axis_menus(["x", "y", "z"])
         controls["scaler"].value = "standard"
         self.upload = Upload("Upload a table", "", int(LIMITS["bytes"]))
+        self.upload.on_file = self.callback(lambda: self._open(save_upload(*self.upload.take())))
+        self.file_name = Text("", description="or name a file", style=WHOLE_LABEL)
+        self.file_name.continuous_update = False
+        self.file_name.observe(self.callback(lambda _: self._open_named()), "value")
         self.download = Download("Download the table", self._as_file)
-        self._copy = Copy("Copy the code")
-        self.file_name = ipywidgets.Text(
-            description="or name a file", style=WHOLE_LABEL, continuous_update=False
-        )
-        self._answers = row()
-        self._settings = Settings()
-        self._html = {name: ipywidgets.HTML().add_class("kl-report") for name in PARTS}
-        reopen = ipywidgets.Button(description="Open")
-        compare = ipywidgets.Button(description="Compare values of K", layout={"width": "auto"})
+        self._copy, self._answers = Copy("Copy the code"), row()
+        compare = self._button("Compare values of K", self._compare)
         self._outputs = row(compare, self.download, self._copy)
-        above = [
-            ipywidgets.HTML(f"<style>{STYLE}</style>", layout={"display": "none"}),
-            row(self.upload, self.file_name, reopen),
-            self._answers,
-            controls["ticked"],
-            row(*list(controls.values())[1:]),
-        ]
-        warning, profile, curves, preview, notes, listing = self._html.values()
-        below = [
-            warning,
-            profile,
-            self._outputs,
-            curves,
-            preview,
-            self._settings.box,
-            notes,
-            listing,
-        ]
-        signature(read_table).bind(path, **options)
-        self._read(path, options)
-        super().__init__(self._show, controls, height=400, above=above, below=below)
-
-        self.upload.on_file = self.callback(
-            lambda: self._open(save_upload(*self.upload.take()), {})
-        )
-        open_named = self.callback(lambda _: self._open_named())
-        self.file_name.observe(open_named, "value")
-        reopen.on_click(open_named)
-        compare.on_click(self.callback(lambda _: self._compare()))
-        self._settings.on_change = self.callback(self._decide)
+        self._leave_out = self._button("Leave these rows out", self._drop_few)
+        self._settings = Settings(self.callback(self._set))
+        self._html = {name: HTML().add_class("kl-report") for name in PARTS}
+        warnings, profile, *middle, code = self._html.values()
+        files = row(self.upload, self.file_name, self._button("Open", self._open_named))
+        ticks, *rest = controls.values()
+        above = [files, self._settings.on_top, self._answers, ticks, row(*rest)]
+        below = [warnings, self._leave_out, profile, self._outputs, *middle, self._settings.below]
+        super().__init__(self._show, controls, height=400, above=above, below=[*below, code])
         drop_transfers_if_plain(self)
 
     @property
     def table(self) -> pd.DataFrame:
         """The file's table, with a cluster column."""
+        return self._clustered().table.copy()
+
+    @property
+    def code(self) -> str:
+        """A program that makes the same table."""
+        return self.result.code if self.result else ""
+
+    def _clustered(self) -> Clustering:
         if self.result is None:
             raise ValueError(f"Nothing is clustered yet. {self.problem}")
-        return self.result.table()
+        return self.result
 
-    def _as_file(self) -> tuple[str, bytes]:
-        assert self.result is not None, "The button is hidden while there is no result."
-        made, added = self._decisions.made, self.result.new_cells()
-        if header := int(np.max(made["header_row"])):
-            added = {header: self.result.new_column} | added
-        is_text = "sep" in made and self._path.suffix.lower() in (".tsv", ".txt")
-        name = f"{self._path.stem} with clusters{self._path.suffix if is_text else '.csv'}"
-        return name, with_clusters(self._rows, added, made)
+    def _button(self, label: str, action: Callable[[], None]) -> Button:
+        button = Button(description=shorten(label, 60), layout={"width": "max-content"})
+        button.on_click(self.callback(lambda _: action()))
+        return button
+
+    def _open(self, path: Path, **options: Any) -> None:
+        """Read a file. If that fails, say why and leave the last one open."""
+        try:
+            self._reading = Reading.of(path, options)
+        except (OSError, ValueError) as error:
+            self._settings.show(self._reading.decisions)
+            raise Notice(f"Cannot open {path.name}: {getattr(error, 'strerror', error)}") from error
 
     def _open_named(self) -> None:
         if name := self.file_name.value.strip().strip("\"'"):  # Windows copies a path with quotes.
-            self._open(Path(name), {})
+            self._open(Path(name))
+
+    def _set(self, argument: str, value: Any) -> None:
+        self._decide(argument, as_argument(argument, value, [*self._reading.columns]))
 
     def _decide(self, argument: str, value: Any) -> None:
-        """Read the file again, as one of its settings now says."""
-        path, decisions = self._latest
-        options = dict(decisions.given)
-        if argument in ("sheet", "sep"):  # What was said of the rows and cells no longer holds.
-            options = {name: options[name] for name in ("encoding",) if name in options}
-        try:
-            self._open(path, options | {argument: as_argument(argument, value, [*self._columns])})
-        finally:
-            self._settings.show(self._latest[1])
+        """Read the file again, without the earlier answers that this one makes meaningless."""
+        options = self._reading.decisions.given | dict.fromkeys(UNSETTLES.get(argument, []))
+        self._open(self._reading.path, **options | {argument: value})
 
-    def _open(self, path: Path, options: dict[str, Any]) -> None:
-        """Read a file. If that fails, say why and leave the last one open."""
-        try:
-            self._read(path, options)
-        except OSError as error:
-            raise Notice(f"Cannot open {path}: {error.strerror}.") from error
-        except ValueError as error:
-            raise Notice(f"{path.name}: {error}") from error
-
-    def _read(self, path: Path, options: dict[str, Any]) -> None:
-        """Take up a file's table, or ask the question that the file raises."""
-        decisions, question = Decisions(options), None
-        try:
-            table, self._rows = read(path, decisions)
-        except AmbiguousTable as error:
-            question = error
-        self._latest = path, decisions
-        self._settings.show(decisions)
-        self._ask(path, options, question)
-        if question:
-            return
-        self._path, self._decisions, self._source = path, decisions, table
-        before = [*self._columns, *map(self._suggested, (False, True))]
-        self._columns = judge(table)
-        self._preview = Preview(table, self._columns)
-        self.result = self._compared = None
-        menu = self.controls["metric"]
-        if before != [*self._columns, *map(self._suggested, (False, True))] or not options:
-            self._ticks: dict[bool, tuple[str, ...]] = {}
-            self._categories: bool | None = None
-            discrete = any(column.discrete for column in self._columns.values())
-            menu.options = [(name, name) for name in metric_names(discrete)]
-            has_only_words = self._suggested(True) and not self._suggested(False)
-            menu.value = "hamming" if has_only_words else "euclidean"
-
-    def _ask(self, path: Path, options: dict[str, Any], question: AmbiguousTable | None) -> None:
-        """Show a button for each way to read the file."""
-
-        def answer(choice: dict[str, Any], _: object) -> None:
-            self._open(path, options | choice)
-
-        self._question, children = "", []
-        if question:
-            self._question = f"{path.name}: {question.cause} Choose one of the buttons above."
-            children.append(ipywidgets.Label(LABELS[question.argument]))
-            for way, value in question.choices.items():
-                button = ipywidgets.Button(description=shorten(way, 60), layout={"width": "auto"})
-                button.on_click(self.callback(partial(answer, {question.argument: value})))
-                children.append(button)
-        replace_children(self._answers, children)
+    def _drop_few(self) -> None:
+        dropped = self._reading.decisions.made["odd_rows"]
+        self._decide("odd_rows", dropped + report.few_rows(self._clustered()))
 
     def _compare(self) -> None:
-        assert self.result is not None, "The button is hidden while there is no result."
-        self._html["curves"].value = curves_html(self.result)
-        self._compared = self.result.recipe
+        self._html["curves"].value = compare_k(self._clustered())
 
-    def _suggested(self, categories: bool) -> tuple[str, ...]:
-        return tuple(name for name, c in self._columns.items() if not c.objection(categories))
-
-    def _fit_controls(self, categories: bool) -> None:
-        """Offer the columns and settings that suit numbers, or those that suit categories."""
-        ticks = self.controls["ticked"]
-        if categories != self._categories:
-            if self._categories is not None:
-                self._ticks[self._categories] = ticks.value
-            usable = {name: not c.obstacle(categories) for name, c in self._columns.items()}
-            ticks.offer(usable, self._ticks.get(categories, self._suggested(categories)))
-            self._categories = categories
-        has_text = categories or not all(self._columns[name].numeric for name in ticks.value)
-        self.controls["scaler"].disabled = categories
-        self.controls["keep_missing"].disabled = not has_text
-
-    def _fit_axes(self, result: Result) -> None:
-        flat = result.recipe.categories or len(result.features) <= 2
-        labels = short_names([] if flat else result.features).values()
-        for menu in self.controls["across"], self.controls["up"]:
-            options = (menu.options[0], *zip(labels, range(len(labels)), strict=True))
-            if menu.options != options:  # The first is the projection.
-                menu.index = 0
-                menu.options = options
-            menu.disabled = flat
+    def _as_file(self) -> tuple[str, bytes]:
+        name, data, note = with_clusters(self._clustered())
+        self._html["saved"].value = report.warning(note)
+        return name, data
 
     def prepare(self) -> None:
         """Cluster the table as the controls now say, and fill in what stands below the picture."""
-        page = dict.fromkeys(PARTS, "")
-        earlier, self.result, self.code = self.result, None, ""
+        last, plan = self._plan, self._next_plan()
+        if plan == last and self.result:
+            return
+        page = {"heading": HEADING, "preview": report.preview(plan) if plan.reading.columns else ""}
+        if last and replace(last, k=plan.k) == plan:
+            page["curves"] = self._html["curves"].value
+        self._plan, self.result, few = plan, None, []
         try:
-            if self._question:
-                raise Notice(self._question)
-            recipe = self._recipe()
-            page["preview"] = self._preview.html(recipe.columns, recipe.categories)
-            page["notes"] = report.list_html(self._decisions.notes)
-            if not recipe.columns:
+            if question := plan.reading.question:
+                raise Notice(f"{plan.reading.path.name}: {question.cause} Choose a button above.")
+            if not plan.ticked:
                 raise Notice("Check at least one column.")
-            try:
-                result = (
-                    earlier if earlier and earlier.recipe == recipe else run(recipe, self._source)
-                )
-            except ValueError as error:
-                raise Notice(str(error)) from error
-            self._fit_axes(result)
-            made = {name: v for name, v in self._decisions.made.items() if name != "flags" or v}
-            self.result, self.code = result, result.code(self._path, made)
-            page |= self._report(result)
+            self.result = result = Clustering(plan)
+            self._colors = self._keep_colors(result.model.labels_, plan.k).tolist()
+            self._offer_axes([] if plan.categories else short_names(result.features))
+            page["warnings"] = report.warnings(result, few := report.few_rows(result))
+            page |= {"profile": self._html["profile"].value, "code": report.notes_and_code(result)}
         finally:
-            for name, value in page.items():
-                self._html[name].value = value
-            self._copy.text = self.code
-            self._outputs.layout.display = None if self.result else "none"
+            for name, part in self._html.items():
+                part.value = page.get(name, "")
+            self._copy.text, self._outputs.layout.display = self.code, None if self.code else "none"
+            self._leave_out.disabled = not few
+            self._leave_out.layout.display = None if few else "none"
 
-    def _recipe(self) -> Recipe:
-        self._fit_controls(categories := METRICS[self.controls["metric"].value].categorical)
-        values = {name: control.value for name, control in self.controls.items()}
-        scaler = NO_SCALER if categories else values["scaler"]
-        k, metric, seed = values["k"], values["metric"], values["seed"]
-        return Recipe(values["ticked"], k, metric, scaler, seed, values["keep_missing"])
+    def _next_plan(self) -> Plan:
+        """Bring the controls in line with the reading and the metric, and return what they say."""
+        last, reading, controls = self._plan, self._reading, self.controls
+        if not last or last.reading is not reading:
+            self._settings.show(reading.decisions)
+            asked = reading.question or AmbiguousTable("", "", {})
+            ways = {w: partial(self._decide, asked.argument, v) for w, v in asked.choices.items()}
+            replace_children(self._answers, [self._button(way, ways[way]) for way in ways])
+        if not last or [*last.reading.columns] != [*reading.columns]:
+            no_numbers, no_words = (all(reading.objections(c).values()) for c in (False, True))
+            controls["metric"].value = "hamming" if no_numbers and not no_words else "euclidean"
+        categories = METRICS[controls["metric"].value].categorical
+        if not last or (last.reading, last.categories) != (reading, categories):
+            controls["ticked"].offer(reading, categories)
+        plan = Plan(reading, *[control.value for control in controls.values()][:6])
+        controls["scaler"].disabled = categories
+        controls["keep_missing"].disabled = len(plan.numbers) == len(plan.ticked)
+        return plan
 
-    def _report(self, result: Result) -> dict[str, str]:
-        self._colors = self._keep_colors(result.model.labels_, result.recipe.k).tolist()
-        still_holds = self._compared and replace(self._compared, k=result.recipe.k) == result.recipe
-        return {
-            "warning": report.warning_html(result, self._columns),
-            "profile": self._html["profile"].value,  # Its colors wait for the theme, in `_show`.
-            "curves": self._html["curves"].value if still_holds else "",
-            "notes": report.list_html(self._decisions.notes + report.dropped_rows(result)),
-            "listing": f"<pre>{escape(self.code)}</pre>",
-        }
+    def _offer_axes(self, labels: list[str]) -> None:
+        for menu in self.controls["across"], self.controls["up"]:
+            menu.disabled = len(labels) <= 2
+            options = (menu.options[0], *((x, i) for i, x in enumerate(labels) if len(labels) > 2))
+            if menu.options != options:  # The first is the projection.
+                menu.index, menu.options = 0, options
 
     def _show(self, ax: Axes, k: int, across: int, up: int, **_: Any) -> str:
-        result = self.result
-        assert result is not None, "Otherwise `prepare` raises a Notice, and nothing is drawn."
-        profile = report.profile_html(result, self._columns, self._colors, theme_of(ax))
-        self._html["profile"].value = profile
-        if result.recipe.categories:
-            remark = draw_categories(ax, result, self._colors, self._columns)
-        else:
-            remark = draw_numbers(ax, result, self._colors, across, up)
-        found = int(np.count_nonzero(np.bincount(result.model.labels_)))
+        result = self._clustered()
+        self._html["profile"].value = report.profile(result, self._colors, theme_of(ax))
+        found = len(pd.unique(result.model.labels_))
         return (
-            f"{self._path.name}: {len(result.rows):,} of {count(len(self._source), 'row')} in "
-            f"{count(found, 'cluster')}{', as no other rows differ' * (found < k)}. "
-            f"Inertia {number(result.model.inertia_)}. {remark}"
+            f"{self._reading.path.name}: {len(result.rows):,} of {count(len(result.table), 'row')} "
+            f"in {count(found, 'cluster')}{', as no other rows differ' if found < k else ''}. "
+            f"Inertia {number(result.model.inertia_)}. {draw(ax, result, self._colors, across, up)}"
         )
 
     def _ipython_display_(self) -> None:
         """Add the profile to the still picture, for a page that has no kernel."""
-        from IPython.display import display
-
         super()._ipython_display_()
         profile = f'<div class="kl-still {self._still}">{self._html["profile"].value}</div>'
         display({"text/html": profile, "text/plain": "<The clusters' profile>"}, raw=True)

@@ -9,6 +9,9 @@ import pytest
 
 from kmeans_lab import datasets, widgets
 from kmeans_lab.widgets.lifetime import parts_of
+from kmeans_lab.widgets.own_table.clustering import Clustering, Plan
+from kmeans_lab.widgets.own_table.reading import Reading
+from kmeans_lab.widgets.own_table.report import few_rows
 
 FILES = Path(__file__).parents[2] / "datasets" / "tables"
 SHOPS = """\
@@ -26,7 +29,9 @@ shop id,area,"it's ""sales"" $",kind,cluster,blank
 
 @pytest.fixture
 def shops(drive, upload):
-    return upload(drive(widgets.own_data()), "shops.csv", SHOPS).set("K", 2)
+    Path("shops.csv").write_text(SHOPS)
+    user = drive(widgets.own_data("shops.csv"))
+    return user.set("K", 2).set("cluster (a class label?)", False)
 
 
 def page(user):
@@ -77,11 +82,11 @@ def test_the_code_for_the_bundled_table_runs_anywhere(drive):
 def test_it_says_what_it_left_out_and_why(shops):
     for sentence in [
         "<td>Out: looks like an identifier</td><td><strong>In</strong>",
-        "looks like a measurement",
+        "Out: is not checked",
         "Out: holds text",
         "Out: is empty",
-        "Left out 1 row with an infinite value: row 7 of the file.",
-        "row 6 of the file",
+        "Left out for an infinite value: row 7.",
+        "Left out for a missing value: row 6.",
     ]:
         assert sentence in page(shops)
     assert "6 of 8 rows" in shops.caption
@@ -102,7 +107,7 @@ def test_hamming_offers_missing_as_a_category(shops):
 
 def test_ticks_are_remembered_across_a_visit_to_hamming(shops):
     shops.set("area", False).set("Metric", "hamming").set("Metric", "euclidean")
-    assert shops.widget.result.recipe.columns == ('it\'s "sales" $',)
+    assert shops.widget.result.plan.ticked == ('it\'s "sales" $',)
 
 
 def test_a_table_of_words_starts_with_hamming(drive, upload):
@@ -158,12 +163,12 @@ def test_the_sheet_can_be_changed(drive, tmp_path):
         for name in "ab":
             pd.DataFrame({name: [1.5, 2, 9], "y": [3, 8, 1]}).to_excel(book, sheet_name=name)
     user = drive(widgets.own_data(tmp_path / "t.xlsx")).click("a")
-    assert user.set("Sheet", "b").widget.result.recipe.columns[-2:] == ("b", "y")
+    assert user.set("Sheet", "b").widget.result.plan.ticked[-2:] == ("b", "y")
     assert "sheet='b'" in user.widget.code
 
 
 def test_it_shows_the_first_rows_and_a_summary_of_each_column(shops):
-    kinds = ["numbers"] * 3 + ["categories", "numbers", "empty"]
+    kinds = ["numbers"] * 3 + ["text", "numbers", "numbers"]
     for label, cells in [("kind", kinds), ("gaps", "001108"), ("row 5", [4, 50, 900, "", 2, ""])]:
         assert f"{label}</th>" + "".join(f"<td>{cell}</td>" for cell in cells) in page(shops)
     assert '"M0 24v-24h4v24zM5 24v-18h4v18z"/></svg>2 different' in page(shops)  # 4 a, 3 b.
@@ -171,9 +176,9 @@ def test_it_shows_the_first_rows_and_a_summary_of_each_column(shops):
 
 def test_text_joins_the_numbers_one_hot(shops):
     result = shops.set("kind", True).widget.result
-    assert result.features[2:] == ["kind = (missing)", "kind = a", "kind = b"]
+    assert result.features[2:] == ["kind_(missing)", "kind_a", "kind_b"]
     assert result.X[:4, 2:].tolist() == [[0, 1, 0], [0, 1, 0], [0, 0, 1], [1, 0, 0]]
-    assert "kind = a" in dict(shops["Across"].options)
+    assert "kind_a" in dict(shops["Across"].options)
     assert "5 of 8 rows" in shops.set("Missing is a category", False).caption
 
 
@@ -189,20 +194,22 @@ def test_it_compares_values_of_k_on_request(drive, upload):
     )
 
 
-def test_it_keeps_a_group_that_lacks_a_column_and_warns_if_that_is_checked(drive, upload):
+def test_it_warns_if_the_rows_left_out_are_one_group(drive, upload):
     birds = datasets.read_table(datasets.FOLDER / "penguins.csv")
     birds.loc[birds.species == "Chinstrap", "body_mass_g"] = np.nan
     user = upload(drive(widgets.own_data()), "t.csv", birds.to_csv(index=False))
-    assert "342 of 344 rows" in user.caption
-    assert "would leave out the rows where species is Chinstrap" in page(user)
-    assert "not typical" not in page(user)
-    assert "68 of the 68 where species is Chinstrap" in page(user.set("body_mass_g", True))
+    assert "68 of the 68 where species is Chinstrap" in page(user)
+    assert "not typical" not in page(user.set("body_mass_g", False))
 
 
 def test_long_names_are_told_apart(drive):
     boxes = drive(widgets.own_data(FILES / "survey.csv")).widget.controls["ticked"].children
     labels = [box.description for box in boxes[1:4]]
-    assert [label.split("(")[1] for label in labels] == ["lectures)?", "at home)?", "in a group)?"]
+    assert [label.split("(")[1].strip() for label in labels] == [
+        "lectures)?",
+        "at home)?",
+        "in a group)?",
+    ]
 
 
 @pytest.mark.filterwarnings("error:Glyph")
@@ -211,6 +218,7 @@ def test_names_in_any_script_are_legible(drive, monkeypatch, has_font):
     if not has_font:
         monkeypatch.setattr("kmeans_lab.widgets.own_table.picture.font_for", lambda _: None)
     user = drive(widgets.own_data(FILES / "chinese.csv"))
+    user.widget.controls["ticked"].value = ("身高", "体重")
     label = user.widget.axes[0].get_xlabel()
     assert label == "身高 (scaled)" or (
         label == "feature 1 (scaled)" and "1 is 身高" in user.caption
@@ -228,12 +236,13 @@ def test_text_from_the_file_stays_text(drive, upload, monkeypatch):
     monkeypatch.setattr(user.widget.download, "send", lambda _, parts: sent.extend(parts))
     user.widget.download._handle_custom_msg({}, [])
     header, first, *_ = csv.reader(io.StringIO(sent[0].decode("utf-8-sig")))
-    assert header == ["<b>x</b>", "$\\bad$", "'@note", "cluster"]
+    assert header == ["<b>x</b>", "$\\bad$", "@note", "cluster"]
     assert first == ["0", "0", "'=1+1", str(user.widget.table["cluster"][0])]
+    assert "In row 2, 4, 6, 8, text that a spreadsheet could run" in page(user)
 
 
 def test_an_upload_never_replaces_another_file(shops, upload):
-    upload(shops, "shops.csv", SHOPS)
+    upload(upload(shops, "shops.csv", SHOPS), "shops.csv", SHOPS)
     upload(shops, "shops.csv", SHOPS + "9,1,1,a,1,\n")
     assert sorted(path.name for path in Path("uploads").iterdir()) == ["shops (2).csv", "shops.csv"]
     assert Path("uploads/shops.csv").read_text() == SHOPS
@@ -255,7 +264,7 @@ def test_a_bad_file_is_explained_and_the_last_one_kept(shops, upload):
 
 
 def test_settings_with_nothing_to_cluster_are_explained(shops):
-    assert "only 6 usable rows" in shops.set("K", 7).problem
+    assert "only 6 rows are usable" in shops.set("K", 7).problem
     assert shops.widget.code == ""
     shops.widget.controls["ticked"].value = ()
     assert shops.check().problem == "Check at least one column."
@@ -264,9 +273,9 @@ def test_settings_with_nothing_to_cluster_are_explained(shops):
 def test_a_very_wide_table_gets_a_list_of_columns(drive, tmp_path):
     pd.DataFrame(np.random.default_rng(0).random((9, 150))).add_prefix("x").to_csv(tmp_path / "t")
     user = drive(widgets.own_data(tmp_path / "t"))
-    assert len(user.widget.result.recipe.columns) == 150
+    assert len(user.widget.result.plan.ticked) == 150
     user.widget.controls["ticked"].children[0].value = ("x1", "x7")
-    assert user.check().widget.result.recipe.columns == ("x1", "x7")
+    assert user.check().widget.result.plan.ticked == ("x1", "x7")
 
 
 def test_opening_files_does_not_pile_up_widgets(shops, upload):
@@ -275,10 +284,75 @@ def test_opening_files_does_not_pile_up_widgets(shops, upload):
     assert len(ipywidgets.widgets.widget._instances) == before
 
 
-def test_with_no_usable_row_a_lower_k_is_not_advised(shops, upload):
-    problem = upload(shops, "gaps.csv", "x,y\n1.5,\n2.5,\n,3.5\n,4.5\n").problem
-    assert problem.startswith("No row is usable. 4 rows had a missing value")
-    assert "Lower K" not in problem
+def test_with_no_usable_row_it_says_why(shops, upload):
+    upload(shops, "gaps.csv", "x,y\n1.5,\n2.5,\n,3.5\n,4.5\n")
+    assert "has gaps that would leave out most rows" in page(shops)
+    assert "0 rows are usable. Rows with a missing value: 4" in shops.set("y", True).problem
+
+
+def test_rows_that_take_a_cluster_to_themselves_are_shown_and_can_be_left_out(drive):
+    user, variables = drive(widgets.own_data(FILES / "survey_code_888888.csv")), {}
+    assert "a cluster to themselves: row 9, 13 of the file" in page(user)
+    assert "row 13</th><td>61</td><td>988888</td>" in page(user)
+    table = user.set("score", False).click("Leave these rows out").widget.table
+    assert (len(table), table["age"].max(), user["score"].value) == (38, 79, False)
+    assert "themselves" not in page(user)
+    assert user["Leave these rows out"].layout.display == "none"
+    exec(user.widget.code, variables)
+    pd.testing.assert_frame_equal(variables["table"], table)
+    assert len(type_in(user, "Rows to drop", "").widget.table) == 40
+
+
+def test_leaving_out_a_few_rows_keeps_those_dropped_before_out(drive):
+    user = drive(widgets.own_data(FILES / "survey_code_888888.csv", odd_rows=[2]))
+    assert "odd_rows=[2, 9, 13]" in user.click("Leave these rows out").widget.code
+
+
+@pytest.mark.parametrize(("n_rows", "n_far"), [(7, 1), (30, 3), (200, 10), (3000, 50)])
+def test_how_few_rows_are_few(tmp_path, n_rows, n_far):
+    def shown(n_far):
+        x = np.random.default_rng(0).random(n_rows) + 1000 * (np.arange(n_rows) < n_far)
+        pd.DataFrame({"x": x}).to_csv(tmp_path / "t.csv", index=False)
+        reading = Reading.of(tmp_path / "t.csv", {"odd_rows": "keep", "missing": []})
+        return few_rows(Clustering(Plan(reading, ("x",), 2, 0, "euclidean", "none", True)))
+
+    assert shown(n_far) == list(range(2, n_far + 2))
+    assert shown(n_far + 1) == []
+
+
+def test_a_guessed_encoding_stands_at_the_top_with_its_letters(drive, upload):
+    user = drive(widgets.own_data(FILES / "german_cp1252.csv"))
+    parts = list(parts_of(user.widget))
+    letters = next(p for p in parts if "Read as cp1252" in str(getattr(p, "value", "")))
+    assert "Größe" in letters.value
+    assert parts.index(letters) < parts.index(user["Encoding"]) < parts.index(user["K"])
+    assert "GrцЯe" in user.set("Encoding", "cp1251").widget.table
+    parts = list(parts_of(upload(user, "shops.csv", SHOPS).widget))
+    assert parts.index(user["Encoding"]) > parts.index(user["K"])
+
+
+def test_a_new_encoding_asks_again_about_marks_that_were_given_by_name(drive, tmp_path):
+    (tmp_path / "t").write_bytes("Größe;y\n1,5;3\nlost;7\n2,5;8\n9,5;2\n".encode("cp1252"))
+    user = drive(widgets.own_data(tmp_path / "t")).click("treat as missing")
+    assert "'lost' in" in user.set("Encoding", "cp1251").problem
+
+
+def test_a_file_with_a_question_clears_what_was_shown_of_the_last_one(shops, upload):
+    upload(shops, "t.csv", "x;y\n1.234;5\n2.500;7\n9.100;6\n")
+    assert not shops.widget.controls["ticked"].children
+    assert "area" not in page(shops)
+
+
+def test_a_year_in_the_profile_is_a_year(drive):
+    assert "year (mean)</th><td>200" in page(drive(widgets.own_data()).set("year", True))
+
+
+def test_a_unit_can_be_ignored(drive):
+    user = type_in(
+        drive(widgets.own_data(FILES / "signed_text.csv")), "Ignore beside numbers", "°C"
+    )
+    assert user.widget.table["Januar"][:3].tolist() == [5, 7, -3]
+    assert "flags=['°C']" in user.widget.code
 
 
 @pytest.mark.parametrize("reader", [widgets.own_data, widgets.compress_photo, datasets.read_table])
