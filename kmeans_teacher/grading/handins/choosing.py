@@ -17,7 +17,6 @@ class Candidate:
     is_from_lms: bool
     run: Run
     answers: dict[str, Written]
-    own_text: str
     reused: bool
 
     @property
@@ -28,7 +27,7 @@ class Candidate:
     def work(self) -> set[str]:
         """The questions that it has a go at."""
         started = {name for name, mark in self.run.marks.items() if mark.is_started}
-        return started | {name for name, answer in self.answers.items() if answer.is_in_place}
+        return started | {name for name, answer in self.answers.items() if answer.cells}
 
 
 def choose(candidates: list[Candidate]) -> tuple[Candidate, str]:
@@ -60,6 +59,6 @@ def _covers(one: Candidate, other: Candidate) -> bool:
         if ours.score < theirs.score or (theirs.doubt and ours.faults and not ours.doubt):
             return False
     return all(
-        theirs.text in one.answers[name].text or not theirs.is_in_place
+        theirs.text in one.answers[name].text or not theirs.cells
         for name, theirs in other.answers.items()
     )

@@ -15,6 +15,8 @@ from kmeans_teacher.grading.limits import MAX_FILE_BYTES, Ungradable
 from kmeans_teacher.grading.notebooks import printable
 
 MARKED_AS_UTF8 = 0x800
+# Checkpoints, and what operating systems drop. Moodle's ". Sari_11_..." is a person with one name.
+LITTER = re.compile(r"\.(?! ).*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,15 @@ class File:
     open: Callable[[], IO[bytes]]
     time: int = 0
     late: bool = False
+
+    @property
+    def is_notebook(self) -> bool:
+        """Whether its name says so, even as hw1.ipynb.txt."""
+        return ".ipynb" in self.path.name.lower()
+
+    @property
+    def is_zip(self) -> bool:
+        return self.path.suffix.lower() == ".zip"
 
     def read(self) -> bytes:
         """Return the content, or raise Ungradable."""
@@ -82,6 +93,4 @@ def _clean(name: str) -> PurePosixPath:
 
 
 def _visible(files: Iterable[File]) -> list[File]:
-    """Leave out checkpoints, and what operating systems drop into folders."""
-    litter = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
-    return [f for f in files if f.path.parts and not any(map(litter.fullmatch, f.path.parts))]
+    return [f for f in files if f.path.parts and not any(map(LITTER.fullmatch, f.path.parts))]

@@ -1,10 +1,14 @@
-"""Find out whose files are whose, in a folder or in a download from an LMS."""
+"""Find out whose files are whose, in a folder or in a download from an LMS.
+
+An LMS's names say whose a file is. Elsewhere the first folder or file name that tells the files
+apart is taken for a student's, and the roster holds any such name that has several notebooks.
+"""
 
 import contextlib
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
@@ -24,57 +28,45 @@ BLACKBOARD = re.compile(
 )
 # USER-ASSIGNMENT - First Last - Jan 2, 2027 1005 AM, as a folder or as the start of a file's name.
 BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>[^-]*\d{4}.*?)(?: - .*)?")
-# What browsers, Jupyter and file managers add to the name of a second copy.
-COPY = re.compile(r"(?: ?\(\d{1,3}\)|-Copy\d+| - Copy| copy(?: \d+)?)+$")
+NUMBERED = re.compile(r"(?P<name>.+)_(?P<id>\d+)")  # As grades.csv names a student from an LMS.
 
 
 @dataclass
 class Submission:
-    """All that one student handed in. `lms` and `lms_id` say how an LMS knows them."""
+    """All that came under one student's name. `lms` and `lms_id` say how an LMS knows them."""
 
     student: str
-    files: list[File] = field(default_factory=list)
+    files: list[File]
     lms: str = ""
     lms_id: str = ""
+    is_one_person: bool = True  # Whether that is certain.
 
 
-def find_submissions(source: Path, title: str, ignored: Iterable[Path] = ()) -> list[Submission]:
+def find_submissions(
+    source: Path, title: str, ignored: Iterable[Path], known: set[str]
+) -> list[Submission]:
     """Return the submissions in a folder, a zip or a single file. `title` names the assignment."""
-    files = _unwrap(list_files(source, ignored))
-    is_canvas, logins = _is_canvas(files), _blackboard_logins(files)
+    if not (files := list_files(source, ignored)):
+        raise ValueError(f"There are no submissions in {source}.")
+    shared = os.path.commonprefix([file.path.parts[:-1] for file in files])  # noqa: RUF071
+    holders = [source.resolve().name if source.is_dir() else source.stem, *shared]
+    files = [replace(f, path=PurePosixPath(*f.path.parts[len(shared) :])) for f in files]
     if any(BRIGHTSPACE.fullmatch(file.path.parts[0]) for file in files):
         files = [file for file in files if str(file.path) != "index.html"]
+    is_canvas, logins = _is_canvas(files), _blackboard_logins(files)
+    owners = [_by_lms(file, holders, is_canvas, logins) for file in files]
+    only = "" if any(owners) else _only_student(holders, files, title, known)
     found: dict[str, Submission] = {}
-    for file in files:
-        top = file.path.parts[0]
-        if name := next(filter(None, map(MOODLE.fullmatch, file.path.parts)), None):
-            owner = Submission(f"{name['name']}_{name['id']}", [file], "Moodle", name["id"])
-        elif name := BLACKBOARD.fullmatch(top):
-            file, login = (
-                replace(file, time=int(name["time"].replace("-", ""))),
-                logins[name["start"]],
-            )
-            owner = Submission(login, [] if name["receipt"] else [file], "Blackboard", login)
-        elif name := BRIGHTSPACE.fullmatch(top):
-            file = replace(file, time=_brightspace_time(name["time"]))
-            owner = Submission(f"{name['name']}_{name['id']}", [file], "Brightspace", name["id"])
-        elif is_canvas and (name := CANVAS.fullmatch(top)):
-            file = replace(file, time=int(name["upload"] or 0), late=bool(name["late"]))
-            student = "_".join(filter(None, [name["name"], name["id"]]))
-            owner = Submission(student, [file], "Canvas", name["id"])
-        else:
-            # Files that all bear the assignment's own name are several students', not copies.
-            stem = COPY.sub("", plain_name(file.path))
-            owner = Submission(
-                plain_name(file.path) if stem in (title, "Untitled") else stem, [file]
-            )
-        owner.student = " ".join(owner.student.split()) or repr(top)
-        found.setdefault(owner.student, replace(owner, files=[])).files.extend(owner.files)
-    if not found:
-        raise ValueError(f"There are no submissions in {source}.")
-    for owner in (owner for owner in found.values() if owner.lms == "Canvas"):
+    for file, owner in sorted(zip(files, owners, strict=True), key=lambda pair: not pair[1]):
+        owner = owner or Submission(only or plain_name(file.path), [file], is_one_person=False)
+        name = " ".join(owner.student.split()) or repr(file.path.parts[0])
+        found.setdefault(name, replace(owner, student=name, files=[])).files.extend(owner.files)
+    canvas = [owner for owner in found.values() if owner.lms == "Canvas"]
+    names = {owner.student.removesuffix(f"_{owner.lms_id}") for owner in canvas}
+    for owner in canvas:
         newest = max(file.time for file in owner.files)  # A download has only the last attempt.
         owner.files = [replace(file, time=newest) for file in owner.files]
+        owner.is_one_person = len(names) > 1  # Or it is a class, named as in hw_2027_01_ann.ipynb.
     return [*found.values()]
 
 
@@ -82,6 +74,35 @@ def plain_name(path: PurePosixPath) -> str:
     """Return the student's name as a plain folder gives it: login.ipynb, or login/hw1.ipynb."""
     top = path.parts[0]
     return top if len(path.parts) > 1 else re.sub(r"(?i)\.ipynb.*|\.\w+$", "", top)
+
+
+def _only_student(holders: list[str], files: list[File], title: str, known: set[str]) -> str:
+    """Return the folder or zip around all these files that bears a student's name, if one does."""
+    names = [plain_name(file.path) for file in files if file.is_notebook or file.is_zip]
+    has_title = any(f"{title}_".startswith(f"{name}_") for name in names)  # That names nobody.
+    for holder in holders:
+        if holder in known or (has_title and NUMBERED.fullmatch(holder)):
+            return holder
+    return holders[-1] if len(names) == 1 and (has_title or len(holders) > 1) else ""
+
+
+def _by_lms(
+    file: File, holders: list[str], is_canvas: bool, logins: dict[str, str]
+) -> Submission | None:
+    top, parts = file.path.parts[0], [*holders, *file.path.parts]
+    if name := next(filter(None, map(MOODLE.fullmatch, parts)), None):
+        return Submission(f"{name['name']}_{name['id']}", [file], "Moodle", name["id"])
+    if name := next(filter(None, map(BRIGHTSPACE.fullmatch, parts)), None):
+        file = replace(file, time=_brightspace_time(name["time"]))
+        return Submission(f"{name['name']}_{name['id']}", [file], "Brightspace", name["id"])
+    if name := BLACKBOARD.fullmatch(top):
+        file, login = replace(file, time=int(name["time"].replace("-", ""))), logins[name["start"]]
+        return Submission(login, [] if name["receipt"] else [file], "Blackboard", login)
+    if is_canvas and (name := CANVAS.fullmatch(top)):
+        file = replace(file, time=int(name["upload"] or 0), late=bool(name["late"]))
+        student = "_".join(filter(None, [name["name"], name["id"]]))
+        return Submission(student, [file], "Canvas", name["id"])
+    return None
 
 
 def _blackboard_logins(files: list[File]) -> dict[str, str]:
@@ -108,23 +129,9 @@ def _brightspace_time(text: str) -> int:
     return 0
 
 
-def _unwrap(files: list[File]) -> list[File]:
-    """Step into a lone folder that holds the class, as zipping a folder makes."""
-    if len({file.path.parts[0] for file in files}) != 1 or len(files[0].path.parts) == 1:
-        return files
-    inner = [replace(file, path=PurePosixPath(*file.path.parts[1:])) for file in files]
-    holders = {file.path.parts[0] for file in inner if ".ipynb" in file.path.name.lower()}
-    is_class = len(holders) > 1 or _is_canvas(inner) or any(map(_is_from_lms, holders))
-    return inner if is_class and not _is_from_lms(files[0].path.parts[0]) else files
-
-
-def _is_from_lms(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in (MOODLE, BLACKBOARD, BRIGHTSPACE))
-
-
 def _is_canvas(files: list[File]) -> bool:
     """Names such as hw1_2027_01_a.ipynb fit Canvas's pattern too, but repeat their numbers."""
-    tops = {file.path.parts[0] for file in files if file.path.parts}
+    tops = {file.path.parts[0] for file in files}
     found = list(filter(None, map(CANVAS.fullmatch, tops)))
     ids = {match["id"] for match in found}
     return (

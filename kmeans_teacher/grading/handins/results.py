@@ -23,7 +23,6 @@ class Result:
 
     student: Student
     file: str = ""
-    upload: str = ""  # The LMS's name for the file that feedback goes back under.
     late: bool = False
     failure: str = ""
     doubt: str = ""  # About which notebook counts.
@@ -42,8 +41,8 @@ def grade_student(
     """Run each of the student's notebooks, and return the result of the one that counts."""
     found = [(age, h, n) for age, h in enumerate(student.hand_ins) for n in h.notebooks]
     faults = [fault for hand_in in student.hand_ins[::-1] for fault in hand_in.faults]
-    result = Result(student, late=any(notebook.late for _, _, notebook in found))
-    result.upload = next((n.upload for _, hand_in, n in found[::-1] if hand_in.lms), "")
+    says_late = "late" in student.sheet_status.split()
+    result = Result(student, late=says_late or any(notebook.late for _, _, notebook in found))
     try:
         if not found:
             raise Ungradable(*faults[0])
@@ -51,20 +50,17 @@ def grade_student(
         for age, hand_in, notebook in found:
             cells = roster.cells(notebook)
             run, reused = _run(cells, roster, sandbox, interrupted)
-            texts = written_answers(roster.assignment, cells), own_text(roster.assignment, cells)
-            candidate = Candidate(notebook, age, bool(hand_in.lms), run, *texts, reused)
+            answers = written_answers(roster.assignment, cells)
+            candidate = Candidate(notebook, age, bool(hand_in.lms), run, answers, reused)
             candidates[f"{notebook.digest} {age}"] = candidate
-        chosen, result.doubt = choose([*candidates.values()])
+        chosen, doubt = choose([*candidates.values()])
+        result.doubt = student.doubt or doubt
     except Ungradable as fault:
-        result.failure, result.notes = fault.status, [printable(fault, 1000)]
+        result.failure, result.notes = fault.status, [printable(fault, 3000)]
         return result
-    result.file, result.late = chosen.notebook.name, chosen.notebook.late
-    result.upload = chosen.notebook.upload if chosen.is_from_lms else result.upload
-    result.marks, result.answers, result.own_text = (
-        chosen.run.marks,
-        chosen.answers,
-        chosen.own_text,
-    )
+    result.file, result.late = chosen.notebook.name, says_late or chosen.notebook.late
+    result.marks, result.answers = chosen.run.marks, chosen.answers
+    result.own_text = own_text(roster.assignment, roster.cells(chosen.notebook))
     result.notes, result.machine_notes = chosen.run.notes, chosen.run.machine_notes
     result.reused = chosen.reused
     others = [c for c in candidates.values() if c.notebook.digest != chosen.notebook.digest]

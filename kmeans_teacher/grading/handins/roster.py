@@ -6,6 +6,7 @@ So a late file can be graded into the class's folder: what came from another sou
 import hashlib
 import io
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -13,16 +14,18 @@ from pathlib import Path
 from kmeans_teacher.course.files import write_file
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.handins.files import File, list_zip
-from kmeans_teacher.grading.handins.owners import Submission, plain_name
+from kmeans_teacher.grading.handins.owners import CANVAS, Submission, plain_name
 from kmeans_teacher.grading.limits import Ungradable
 from kmeans_teacher.grading.notebooks import Cell, read_cells
 
 MAX_NOTEBOOKS = 20
+SEVERAL = "several notebooks"
+DRAFT = re.compile(r"[^-]+[)\uff09]( -|$)")  # Moodle's "Draft (not submitted)", in any language.
 
 
 @dataclass(frozen=True)
 class Notebook:
-    """A notebook for this assignment. `upload` is the download's name for the file that held it."""
+    """A notebook for this assignment. `upload` is the path of the file that held it."""
 
     name: str
     upload: str
@@ -40,6 +43,10 @@ class HandIn:
     notebooks: list[Notebook]
     faults: list[tuple[str, str]]
 
+    @property
+    def content(self) -> set[str]:
+        return {notebook.digest for notebook in self.notebooks} or {r for _, r in self.faults}
+
 
 @dataclass
 class Student:
@@ -49,8 +56,20 @@ class Student:
     lms: str = ""
     lms_id: str = ""
     hand_ins: list[HandIn] = field(default_factory=list)
-    other_names: list[str] = field(default_factory=list)  # Those of their files, taken singly.
+    other_names: list[str] = field(default_factory=list)  # Rows that their files may have had.
     sheet_status: str = ""  # What Moodle's worksheet last said.
+    canvas_file: str = ""  # The upload under whose name Canvas takes their feedback.
+
+    @property
+    def doubt(self) -> str:
+        """Why the notebook that was graded may not be the one to grade."""
+        for status, reason in self.hand_ins[-1].faults:
+            if status in ("unreadable", "too large", SEVERAL):
+                return f"Not all that they handed in could be graded. {reason}"
+        places = {n.digest: f"{n.upload} in {h.source}" for h in self.hand_ins for n in h.notebooks}
+        if len(places) > 1 and not self.lms:
+            return f"These differ, and may not be one student's: {', '.join(places.values())}."
+        return f"Moodle says: {self.sheet_status}." if DRAFT.match(self.sheet_status) else ""
 
 
 class Roster:
@@ -59,27 +78,42 @@ class Roster:
     def __init__(self, assignment: Assignment, records: Path) -> None:
         self.assignment, self.records = assignment, records
         self.students: dict[str, Student] = {}
+        self.n_found = 0  # The notebooks taken in, whether or not they can be graded.
         path = records / "students.json"
         for fields in json.loads(path.read_bytes()) if path.exists() else []:
             for hand_in in fields["hand_ins"]:
                 hand_in["notebooks"] = [Notebook(**notebook) for notebook in hand_in["notebooks"]]
-            fields["hand_ins"] = [HandIn(**hand_in) for hand_in in fields["hand_ins"]]
-            self.students[fields["name"]] = Student(**fields)
+            hand_ins = [HandIn(**hand_in) for hand_in in fields.pop("hand_ins")]
+            uploads = [n.upload for h in hand_ins if h.lms == "Canvas" for n in h.notebooks]
+            fields.setdefault("canvas_file", uploads[-1] if uploads else "")  # Not in format 2.
+            self.students[fields["name"]] = Student(**fields, hand_ins=hand_ins)
+
+    def known_apart_from(self, source: Path) -> set[str]:
+        """Return the names that other sources have shown to be one student's."""
+        place = str(source.resolve())
+        found = [(s.name, h) for s in self.students.values() for h in s.hand_ins]
+        return {name for name, h in found if h.source != place and SEVERAL not in dict(h.faults)}
 
     def take_in(self, source: Path, submissions: list[Submission]) -> list[Student]:
         """Put these in place of what `source` held before, and return the whole class."""
         place, arrived = str(source.resolve()), {}
+        before = {d: s.name for s in self.students.values() for h in s.hand_ins for d in h.content}
         for submission in submissions:
+            hand_in = arrived[submission.student] = self._read(place, submission)
+            names = {plain_name(file.path) for file in submission.files}
+            if submission.student not in self.students:  # Their file may have been renamed.
+                names |= {before[digest] for digest in hand_in.content & before.keys()}
             student = self.students.setdefault(submission.student, Student(submission.student))
+            student.other_names = sorted({*student.other_names, *names} - {student.name})
             if submission.lms:
                 student.lms, student.lms_id = submission.lms, submission.lms_id
-            names = {*student.other_names, *(plain_name(file.path) for file in submission.files)}
-            student.other_names = sorted(names - {student.name})
-            arrived[student.name] = HandIn(place, submission.lms, *self._read(submission.files))
+            for file in submission.files:
+                if CANVAS.fullmatch(file.path.parts[0]) and (file.is_notebook or file.is_zip):
+                    student.canvas_file = file.path.parts[0]
         for name, student in self.students.items():
             new, old = arrived.get(name), student.hand_ins
             # What has been seen before keeps its age, under whatever name it comes again.
-            twins = [n for n, h in enumerate(old) if new and _digests(h) == _digests(new)]
+            twins = [n for n, h in enumerate(old) if new and h.content == new.content]
             kept = [(n, h) for n, h in enumerate(old) if h.source != place]
             kept += [(twins[0] if twins else len(old), new)] if new else []
             student.hand_ins = [hand_in for _, hand_in in sorted(kept, key=lambda pair: pair[0])]
@@ -92,70 +126,69 @@ class Roster:
 
     def cells(self, notebook: Notebook) -> list[Cell]:
         """Return the cells of a notebook that was taken in."""
-        return read_cells(self._path(notebook.digest).read_bytes())
+        return read_cells((self.records / "notebooks" / f"{notebook.digest}.ipynb").read_bytes())
 
-    def _path(self, digest: str) -> Path:
-        return self.records / "notebooks" / f"{digest}.ipynb"
-
-    def _read(self, files: list[File]) -> tuple[list[Notebook], list[tuple[str, str]]]:
-        notebooks: list[Notebook] = []
+    def _read(self, place: str, submission: Submission) -> HandIn:
+        notebooks, paths = [], []
         faults: list[tuple[str, str]] = []
-        for number, (upload, file) in enumerate(_candidates(files, faults)):
-            if number == MAX_NOTEBOOKS:
-                return [], [("several notebooks", f"There are more than {number} notebooks.")]
+        files = sorted(_candidates(submission.files, faults), key=lambda f: not f[1].is_notebook)
+        for upload, file in files[:MAX_NOTEBOOKS]:
             try:
-                if not _is_for(self.assignment, read_cells(content := file.read())):
-                    raise Ungradable(
-                        "wrong notebook", f"It does not look like {self.assignment.name}."
-                    )
+                digest = self._keep(file.read())
             except Ungradable as fault:
-                if ".ipynb" in file.path.name.lower():
-                    faults.append((fault.status, f"{file.path.name}: {fault}"))
+                if file.is_notebook:
+                    faults.append((fault.status, f"{file.path}: {fault}"))
+                    self.n_found += 1
                 continue
-            digest = hashlib.sha256(content).hexdigest()[:32]
-            if not self._path(digest).exists():
-                write_file(self._path(digest), content)
-            notebooks.append(
-                Notebook(file.path.name, str(upload.path), digest, file.time, file.late)
+            notebooks.append(Notebook(file.path.name, upload, digest, file.time, file.late))
+            paths.append(str(file.path))
+        unread = [str(file.path) for _, file in files[MAX_NOTEBOOKS:] if file.is_notebook]
+        self.n_found += len(paths := paths + unread)
+        if unread or (len(paths) > 1 and not submission.is_one_person):
+            reason = (
+                "Leave one notebook under this name, and put any other student's beside it, under "
+                f"their own. Here there are {len(paths)}: {', '.join(paths)}."
             )
+            return HandIn(place, submission.lms, [], [(SEVERAL, reason)])
         if not (notebooks or faults):
-            names = ", ".join(file.path.name for file in files[:5]) or "nothing"
+            names = ", ".join(file.path.name for file in submission.files[:5]) or "nothing"
             faults.append(("no notebook", f"No .ipynb file is in: {names}."))
-        return notebooks, faults
+        return HandIn(place, submission.lms, notebooks, faults)
+
+    def _keep(self, content: bytes) -> str:
+        """Store a notebook for this assignment and return its digest, or raise Ungradable."""
+        if not _is_for(self.assignment, read_cells(content)):
+            raise Ungradable("wrong notebook", f"It does not look like {self.assignment.name}.")
+        digest = hashlib.sha256(content).hexdigest()[:32]
+        if not (path := self.records / "notebooks" / f"{digest}.ipynb").exists():
+            write_file(path, content)
+        return digest
 
 
-def _digests(hand_in: HandIn) -> set[str]:
-    return {notebook.digest for notebook in hand_in.notebooks} or {r for _, r in hand_in.faults}
-
-
-def _candidates(files: list[File], faults: list[tuple[str, str]]) -> Iterator[tuple[File, File]]:
-    """Yield each upload with each file in it that may be a notebook, even a renamed one."""
+def _candidates(files: list[File], faults: list[tuple[str, str]]) -> Iterator[tuple[str, File]]:
+    """Yield each upload's path with each file in it that may be a notebook, even a renamed one."""
     for file in files:
         inside = [file]
-        if file.path.suffix.lower() == ".zip":
+        if file.is_zip:
             try:
                 found = list_zip(io.BytesIO(file.read()))
-                inside = [replace(f, time=file.time, late=file.late) for f in found]
+                inside = [replace(file, path=file.path / f.path, open=f.open) for f in found]
             except Ungradable as fault:
-                faults.append((fault.status, f"{file.path.name}: {fault}"))
+                faults.append((fault.status, f"{file.path}: {fault}"))
             except Exception:
-                faults.append(("unreadable", f"{file.path.name}: The zip is damaged."))
-        for candidate in inside:
-            name = candidate.path.name.lower()
-            if ".ipynb" in name or candidate.path.suffix.lower() in ("", ".json", ".txt"):
-                yield file, candidate
+                faults.append(("unreadable", f"{file.path}: The zip is damaged."))
+        for one in inside:
+            if one.is_zip and one is not file:
+                faults.append(("unreadable", f"{one.path}: A zip inside a zip is not opened."))
+            elif one.is_notebook or one.path.suffix.lower() in ("", ".json", ".txt"):
+                yield str(file.path), one
 
 
 def _is_for(assignment: Assignment, cells: list[Cell]) -> bool:
     """Go by the text and the functions, since the name and the metadata can be anything."""
-    given, prose = _prose(assignment.cells), _prose(cells)
-    if len(given & prose) > len(given) / 2:
-        return True
-    names = assignment.names
-    answered = len({name for cell in cells if cell.kind == "code" for name in cell.defined} & names)
+    given = {cell.source.strip() for cell in assignment.cells if cell.kind == "markdown"}
+    prose = {cell.source.strip() for cell in cells if cell.kind == "markdown"}
+    answered = assignment.names & {name for c in cells if c.kind == "code" for name in c.defined}
     is_another_text = len(prose) >= 5 and not given & prose  # A lesson also defines `assign`.
-    return answered > (len(names) / 2 if is_another_text else 0)
-
-
-def _prose(cells: list[Cell]) -> set[str]:
-    return {cell.source.strip() for cell in cells if cell.kind == "markdown"}
+    enough = len(assignment.names) / 2 if is_another_text else 0
+    return len(given & prose) > len(given) / 2 or len(answered) > enough

@@ -1,60 +1,38 @@
 """Find the answers that a person marks in a student's notebook, by the text around them."""
 
-import ast
 import re
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
 from kmeans_teacher.grading.assignment import Assignment, Question
 from kmeans_teacher.grading.notebooks import Cell, printable
 
 MAX_LENGTH = 30_000  # Excel cuts a cell at 32,767 characters.
-BLANK = "(left blank)"
-NOT_FOUND = "(not found: open the notebook)"
-SET_UP = re.compile(r"(#.*\n)*[%!]pip install .*")  # As the browser's and Colab's copies have.
-ELSEWHERE = "(not under its question; the notebook has this elsewhere)\n\n"
+NOT_IN_PLACE = "(nothing under its question; any other cells of the student's follow)"
 
 
 @dataclass(frozen=True)
 class Written:
-    """An answer as text, and the cells that it came from, with their saved outputs."""
+    """The student's own cells under a question, and their others, where an answer may be too."""
 
-    text: str
-    cells: list[Cell] = field(default_factory=list)
-    elsewhere: list[Cell] = field(default_factory=list)  # Prose that may belong to it as well.
+    cells: list[Cell]
+    elsewhere: list[Cell]
 
     @property
-    def is_in_place(self) -> bool:
-        return bool(self.cells) and not self.text.startswith(ELSEWHERE)
+    def text(self) -> str:
+        """The answer, as written.csv shows it."""
+        texts = [cell.source for cell in self.cells or self.elsewhere]
+        texts = texts if self.cells else [NOT_IN_PLACE, *texts]
+        return printable("\n\n".join(dict.fromkeys(texts)), MAX_LENGTH)
 
 
 def written_answers(assignment: Assignment, cells: list[Cell]) -> dict[str, Written]:
-    """Return each answer. It is BLANK only if the student wrote nothing that could be it."""
-    own = _own_parts(assignment, cells)
-    places = {
-        q.name: [n for n in _under(q, assignment, cells) if n in own] for q in assignment.written
-    }
-    answers = {}
+    """Return the answer to each question that a person marks."""
+    own, answers = _own_parts(assignment, cells), {}
     for question in assignment.written:
-        wants_code = any(
-            c.kind == "code" and c.id in question.answer_cells for c in assignment.cells
-        )
-        others = [
-            (n, cell) for n, cell in own.items() if _could_answer(cell, assignment, wants_code)
-        ]
-        if found := [own[number] for number in places[question.name]]:
-            taken = {number for numbers in places.values() for number in numbers}
-            answers[question.name] = Written(
-                _join(found), found, [c for n, c in others if n not in taken]
-            )
-            continue
-        # An answer typed above its question lies after the first cell of the answer before.
-        taken = {numbers[0] for numbers in places.values() if numbers}
-        if stray := [cell for number, cell in others if number not in taken]:
-            answers[question.name] = Written(ELSEWHERE + _join(stray), stray)
-        else:
-            is_blank = _is_untouched(question, assignment, cells)
-            answers[question.name] = Written(BLANK if is_blank else NOT_FOUND)
+        place = _under(question, assignment, cells)
+        found = [cell for number, cell in own.items() if number in place]
+        elsewhere = [cell for number, cell in own.items() if number not in place]
+        answers[question.name] = Written(found, sorted(elsewhere, key=lambda c: c.kind == "code"))
     return answers
 
 
@@ -68,68 +46,31 @@ def own_text(assignment: Assignment, cells: list[Cell]) -> str:
 def _own_parts(assignment: Assignment, cells: list[Cell]) -> dict[int, Cell]:
     """Return the cells, by number, less all that came with the assignment."""
     given = {cell.source.strip() for cell in assignment.cells}
-    prose = [cell for cell in assignment.cells if cell.kind != "code"]
-    given_lines = {line for cell in prose for line in cell.source.splitlines()} - {""}
-    placeholders = [cell.source for cell in prose if cell.id.startswith("answer")]
+    prose = {cell.heading: cell for cell in assignment.cells if cell.kind != "code"}
+    placeholders = {cell.source for cell in prose.values() if cell.id.startswith("answer")}
     own = {}
     for number, cell in enumerate(cells):
-        is_given = cell.source.strip() in given or SET_UP.fullmatch(cell.source.strip())
-        text = "" if is_given else cell.source
-        text = "\n".join(line for line in text.splitlines() if line not in given_lines)
+        text = cell.source
+        if original := prose.get(cell.heading):  # They may have typed into one of our cells.
+            ours = {*original.source.splitlines()} - {""}
+            text = "\n".join(line for line in text.splitlines() if line not in ours)
         for placeholder in placeholders:
             text = text.replace(placeholder, "")
-        if text.strip():
+        if text.strip() and cell.source.strip() not in given and cell.id != "set-up":
             own[number] = replace(cell, source=text.strip())
     return own
 
 
-def _anchor(question: Question, assignment: Assignment) -> tuple[Cell, Cell]:
-    """Return the cell that asks, and the one in which to answer."""
-    pairs = pairwise([Cell("markdown", "\0"), *assignment.cells])
-    return next(pair for pair in pairs if pair[1].id == question.answer_cells[0])
-
-
-def _under(question: Question, assignment: Assignment, cells: list[Cell]) -> list[int]:
+def _under(question: Question, assignment: Assignment, cells: list[Cell]) -> set[int]:
     """Return the numbers of the cells from the question to the next text of the assignment's."""
-    asking, placeholder = _anchor(question, assignment)
-    starts = [n for n, cell in enumerate(cells) if cell.heading == asking.heading]
-    starts = starts or [n for n, cell in enumerate(cells) if cell.id == placeholder.id]
+    place = [cell.id for cell in assignment.cells].index(question.answer_cells[0])
+    asking = {cell.heading for cell in assignment.cells[:place][-1:]}
+    starts = {n for n, cell in enumerate(cells) if cell.heading in asking}
+    starts = starts or {n for n, cell in enumerate(cells) if cell.id == question.answer_cells[0]}
     outside = [c for c in assignment.cells if c.kind == "markdown" and c.id not in question.cells]
-    ends = {cell.heading for cell in outside if not cell.id.startswith("answer")}
-    other_answers = {cell.id for cell in outside if cell.id.startswith("answer")}
-    numbers = []
-    for start in starts:
-        for number, cell in enumerate(cells[start:], start):
-            if number > start and (cell.heading in ends or cell.id in other_answers):
-                break
-            numbers.append(number)
-    return [*dict.fromkeys(numbers)]
-
-
-def _could_answer(cell: Cell, assignment: Assignment, wants_code: bool) -> bool:
-    """Prose may be typed into a Code cell too, as comments, as a string, or as it is."""
-    if cell.kind != "code":
-        return True
-    if cell.defined & assignment.names:
-        return False
-    try:
-        nodes = [getattr(node, "value", None) for node in ast.parse(cell.source).body]
-    except (SyntaxError, ValueError, RecursionError):
-        return True
-    texts = [
-        a for n in nodes for a in ([n, *getattr(n, "args", [])]) if isinstance(a, ast.Constant)
-    ]
-    return wants_code or not nodes or any(str(text.value).count(" ") >= 5 for text in texts)
-
-
-def _join(cells: list[Cell]) -> str:
-    return printable("\n\n".join(dict.fromkeys(cell.source for cell in cells)), MAX_LENGTH)
-
-
-def _is_untouched(question: Question, assignment: Assignment, cells: list[Cell]) -> bool:
-    """Only an answer cell that is still in its place shows that the answer is nowhere else."""
-    asking, placeholder = _anchor(question, assignment)
-    return any(
-        before.heading == asking.heading and cell.source.strip() in ("", placeholder.source.strip())
-        for before, cell in pairwise(cells)
-    )
+    ends = {cell.id if cell.id.startswith("answer") else cell.heading for cell in outside}
+    numbers: set[int] = set()
+    for number, cell in enumerate(cells):
+        if number in starts or (number - 1 in numbers and not ends & {cell.id, cell.heading}):
+            numbers.add(number)
+    return numbers

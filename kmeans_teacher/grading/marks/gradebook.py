@@ -1,19 +1,17 @@
 """Put automatic marks and a person's marks together, in grades.csv and written.csv."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kmeans_teacher.grading.assignment import Assignment, Question
 from kmeans_teacher.grading.handins.results import Result
-from kmeans_teacher.grading.handins.written import BLANK, NOT_FOUND
-from kmeans_teacher.grading.marks.lms import is_draft, is_late
-from kmeans_teacher.grading.marks.sheets import Key, Row, Sheet
+from kmeans_teacher.grading.marks.records import Edit, Key, Row
+from kmeans_teacher.grading.marks.sheets import Sheet
 from kmeans_teacher.grading.marks.tables import letters, tidy, to_number, to_text
 
 WRITTEN_COLUMNS = ["student", "question", "answer", "points", "mark", "comment", "note"]
 CHANGED = "The answer changed after it was marked. Check the mark, then delete this note."
-SETTLE = "To settle it, type their score in grades.csv."
+EMPTY_IN_FORMATS_1_AND_2 = ("(left blank)", "(not found: ", "(not under its question; ")
 
 
 @dataclass
@@ -28,14 +26,16 @@ class Grade:
     by_hand: set[str] = field(default_factory=set)  # The columns of grades.csv that were edited.
     doubts: list[str] = field(default_factory=list)  # Why it is "to review", and what to do.
     changes: list[str] = field(default_factory=list)  # In the automatic marks, since the last run.
+    ours: Row = field(default_factory=dict)  # Its row in grades.csv, if nothing were typed there.
 
     @property
     def student(self) -> str:
         return self.result.student.name
 
     @property
-    def late(self) -> bool:
-        return self.result.late or is_late(self.result.student)
+    def total(self) -> float:
+        """The sum of the marks so far."""
+        return round(sum(mark or 0 for mark in self.marks.values()), 4)
 
 
 class Gradebook:
@@ -52,15 +52,19 @@ class Gradebook:
         """Return each student's grade, and write the sheets. A bad mark leaves both as they are."""
         orphans = self._orphans(results)
         grades = [self._grade(result, orphans.get(result.student.name, [])) for result in results]
-        if self.assignment.written or self.written.entries:
+        if self.assignment.written or self.written.rows:
             answers: dict[Key, Row] = {
-                (grade.student, question.name): self._answer_row(grade.result, question)
+                (result.student.name, question.name): {
+                    "answer": result.answers[question.name].text,
+                    "points": to_text(question.points),
+                    "note": CHANGED if self._needs_another_look(result, question) else "",
+                }
                 for question in self.assignment.written  # One question at a time is fairer to mark.
-                for grade in grades
-                if question.name in grade.result.answers
+                for result in results
+                if result.answers
             }
             self.written.write(answers, absent={})
-        rows: dict[Key, Row] = {(grade.student,): self._grade_row(grade) for grade in grades}
+        rows: dict[Key, Row] = {(grade.student,): grade.ours for grade in grades}
         self.grades.write(rows, absent={"status": "not among these submissions"})
         return grades
 
@@ -68,12 +72,16 @@ class Gradebook:
         """Return, by student, a sentence on each mark of theirs that now counts for nothing."""
         owners = {name: r.student.name for r in results for name in r.student.other_names}
         owners |= {result.student.name: result.student.name for result in results}
+        typed = [("written.csv", *key) for key, h in self.written.rows.items() if "mark" in h.typed]
+        for key, history in self.grades.rows.items():
+            columns = sorted(history.typed.keys() & self.grades.own_columns - {"status"})
+            typed += [("grades.csv", *key, column) for column in columns]
         orphans: dict[str, list[str]] = {}
-        for sheet, name, question in self._typed_marks():
+        for sheet, name, question in typed:
             if question not in [*self.names, "score"]:
                 problem = f"for {question}, which is no longer a question"
             elif owners.get(name, name) != name:
-                problem = f"in the row {name!r}, which is a file of theirs"
+                problem = f"for {question} in the row {name!r}, which their file used to have"
             else:
                 continue
             orphans.setdefault(owners.get(name, name), []).append(
@@ -81,52 +89,43 @@ class Gradebook:
             )
         return orphans
 
-    def _typed_marks(self) -> Iterator[tuple[str, str, str]]:
-        for (name,), entry in self.grades.entries.items():
-            for column in sorted(entry.typed.keys() & self.grades.own_columns - {"status"}):
-                yield "grades.csv", name, column
-        for (name, question), entry in self.written.entries.items():
-            if "mark" in entry.typed:
-                yield "written.csv", name, question
-
     def _grade(self, result: Result, orphans: list[str]) -> Grade:
         grade, key = Grade(result), (result.student.name,)
+        history = self.grades.rows[key]
+        grade.by_hand = history.typed.keys() & {*self.names, "score"}
         for question in self.assignment.questions:
-            mark = _typed_number(self.grades, key, question.name, question.points)
-            if mark is not None:
-                grade.by_hand.add(question.name)
+            typed = _typed_number(self.grades, key, question.name, question.points)
             find_mark = self._tested_mark if question.tests else self._written_mark
-            grade.marks[question.name] = find_mark(grade, question, mark)
+            mark = find_mark(grade, question, typed)
+            grade.ours[question.name] = to_text(mark)
+            grade.marks[question.name] = mark if typed is None else typed
 
-        given = [mark for mark in grade.marks.values() if mark is not None]
-        is_complete = len(given) == len(grade.marks)
-        draft = "Moodle says that this is a draft, which was never submitted." * is_draft(
-            result.student
-        )
+        has_failed = result.failure and None in grade.marks.values()
+        grade.score = None if has_failed or result.doubt else grade.total
+        grade.ours |= {"score": to_text(grade.score), "max_score": to_text(self.assignment.points)}
         if (score := _typed_number(self.grades, key, "score", self.assignment.points)) is not None:
-            grade.by_hand.add("score")
-            grade.status, grade.score, grade.doubts = "graded", score, []
-        elif result.failure and not is_complete:
+            grade.score, grade.doubts = score, []
+        elif has_failed:
             grade.status = result.failure
-        elif doubt := result.doubt or draft:
-            grade.doubts.append(f"{doubt} Their marks add up to {sum(given):g}. {SETTLE}")
-        else:
-            grade.score = round(sum(given), 4)
-            grade.status = grade.status if is_complete else "to mark"
+        elif result.doubt:
+            grade.doubts.append(
+                f"{result.doubt} The marks so far add up to {grade.total:g}. To settle it, type "
+                "their final score in grades.csv."
+            )
         grade.doubts += orphans
-        typed = self.grades.entry(key).typed
-        if letters(typed.get("status", "")).startswith("graded"):
-            del typed["status"]  # Only marks can make it so.
         if grade.doubts:
             grade.status = "to review"
-        elif grade.status == "graded":  # A person may have put "excused" or the like in its place.
-            grade.status = tidy(typed.get("status", "graded")).lower()
+        grade.ours["status"] = f"{grade.status} (late)" if result.late else grade.status
+        if letters(word := history.typed.get("status", "")).startswith("graded"):
+            history.edits.append(Edit("", "status", word, False))  # Only marks can make it so.
+        elif word:
+            grade.status = tidy(word).lower()  # Such as "excused".
         return grade
 
     def _tested_mark(self, grade: Grade, question: Question, typed: float | None) -> float | None:
         if (mark := grade.result.marks.get(question.name)) is None:
-            return typed
-        before = to_number(self.grades.entry((grade.student,)).ours.get(question.name, ""))
+            return None
+        before = to_number(self.grades.rows[grade.student,].ours.get(question.name, ""))
         if before is not None and before != round(mark.score, 4):
             stands = f", but the {typed:g} that you typed stands" if typed is not None else ""
             grade.changes.append(f"{question.name} from {before:g} to {mark.score:g}{stands}")
@@ -136,54 +135,36 @@ class Gradebook:
                 f"{question.points:g}. To settle it, type a mark under {question.name} in "
                 "grades.csv."
             )
-            return None
-        return mark.score if typed is None else typed
+        return None if mark.doubt else mark.score
 
-    def _written_mark(self, grade: Grade, question: Question, other: float | None) -> float | None:
+    def _written_mark(self, grade: Grade, question: Question, typed: float | None) -> float | None:
         key = (grade.student, question.name)
-        grade.comments[question.name] = self.written.entry(key).typed.get("comment", "")
+        grade.comments[question.name] = self.written.rows[key].typed.get("comment", "")
         mark = _typed_number(self.written, key, "mark", question.points)
-        if None not in (mark, other) and mark != other:
+        if None not in (mark, typed) and mark != typed:
             raise ValueError(
                 f"{self.written.where(key)} gives {grade.student} {mark:g} for {question.name}, "
-                f"but {self.grades.where(key[:1])} gives {other:g}. Clear one of them."
+                f"but {self.grades.where(key[:1])} gives {typed:g}. Clear one of them."
             )
-        if self._needs_another_look(grade.result, question):
+        has_answer, is_unmarked = bool(grade.result.answers), mark is None and typed is None
+        if has_answer and (is_unmarked or self._needs_another_look(grade.result, question)):
             grade.status = "to mark"
-        mark, answer = other if mark is None else mark, grade.result.answers.get(question.name)
-        return 0 if mark is None and answer and answer.text == BLANK else mark
+        return mark
 
     def _needs_another_look(self, result: Result, question: Question) -> bool:
-        key = (result.student.name, question.name)
-        entry, now = self.written.entry(key), result.answers.get(question.name)
-        if tidy(self.written.rows.get(key, entry.latest).get("note", "")) == CHANGED:
-            return True
-        is_marked = "mark" in entry.typed or question.name in self.grades.entry(key[:1]).typed
-        before = self.written.bases.get(key, entry.latest).get("answer", NOT_FOUND)
-        return bool(is_marked and now and before != NOT_FOUND and before != now.text)
-
-    def _answer_row(self, result: Result, question: Question) -> Row:
-        return {
-            "answer": result.answers[question.name].text,
-            "points": to_text(question.points),
-            "note": CHANGED if self._needs_another_look(result, question) else "",
-        }
-
-    def _grade_row(self, grade: Grade) -> Row:
-        """Return the grader's own cells. Where a person typed one, the sheet shows theirs."""
-        marks = grade.marks | {
-            name: None if mark.doubt else mark.score for name, mark in grade.result.marks.items()
-        }
-        return {
-            "status": grade.status + " (late)" * grade.late,
-            "score": to_text(grade.score),
-            "max_score": to_text(self.assignment.points),
-            **{name: to_text(mark) for name, mark in marks.items()},
-        }
+        """Return whether a marked answer differs from the one that the marker last had in view."""
+        name, now = result.student.name, result.answers[question.name]
+        history = self.written.rows[name, question.name]
+        if "mark" not in history.typed and question.name not in self.grades.rows[name,].typed:
+            return False
+        seen = history.copy(history.edits[-1].revision if history.edits else history.latest)
+        answer = seen.get("answer", now.text)
+        is_still_empty = answer.startswith(EMPTY_IN_FORMATS_1_AND_2) and not now.cells
+        return tidy(seen.get("note", "")) == CHANGED or not (answer == now.text or is_still_empty)
 
 
 def _typed_number(sheet: Sheet, key: Key, column: str, most: float) -> float | None:
-    if (cell := sheet.entry(key).typed.get(column)) is None:
+    if (cell := sheet.rows[key].typed.get(column)) is None:
         return None
     number = to_number(cell)
     if number is None or not 0 <= number <= most:

@@ -1,70 +1,54 @@
-"""The pages that people read: feedback for each student, the answers to mark, and a summary."""
+"""What people read: feedback for each student, the answers to mark, and a summary."""
 
 import hashlib
 import re
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from markupsafe import Markup, escape
 
 from kmeans_teacher.course.files import write_file
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.marks.gradebook import Grade
+from kmeans_teacher.grading.marks.markup import markdown, with_tags
 from kmeans_teacher.grading.marks.tables import to_text
-from kmeans_teacher.grading.notebooks import printable
+from kmeans_teacher.grading.notebooks import Cell, printable
 from kmeans_teacher.templating import templates_beside
 
 TEMPLATES = templates_beside(__file__)
-
-
-def _with_tags(tag: str, pattern: str, text: str) -> Markup:
-    """Return the text, escaped, with each match of the pattern's group in a tag."""
-    return Markup(re.sub(pattern, rf"<{tag}>\1</{tag}>", escape(text)))
-
-
 TEMPLATES.filters.update(
     number=to_text,
+    median=statistics.median,
     printable=printable,
-    sentence=lambda text: text[:1].upper() + text[1:],
-    with_code=partial(_with_tags, "code", r"`([^`]+)`"),
+    markdown=markdown,
+    with_code=partial(with_tags, "code", r"`([^`]+)`"),
     # The page wraps an array to its own width, between rows.
-    in_rows=lambda text: _with_tags("span", r"(\[[^][]{1,30}\])", re.sub(r",\n +", ", ", text)),
+    in_rows=lambda text: with_tags("span", r"(\[[^][]{1,30}\])", re.sub(r",\n +", ", ", text)),
 )
 
 
-def write_reports(assignment: Assignment, grades: list[Grade], out: Path) -> None:
-    """Write out/feedback/STUDENT.html for each student, summary.html and written.html."""
-    names = Counter(grade.student.casefold() for grade in grades)
-    pages = {
-        g.student: _file_name(g.student, is_shared=names[g.student.casefold()] > 1) for g in grades
-    }
+def render(template: str, **facts: object) -> str:
+    """Return a page, or a text for the terminal."""
+    return TEMPLATES.get_template(template).render(facts).strip()
+
+
+def write_reports(
+    assignment: Assignment, model_answers: dict[str, list[Cell]], grades: list[Grade], out: Path
+) -> dict[str, object]:
+    """Write feedback/, summary.html and written.html, and return the facts that they rest on."""
+    names, pages = Counter(grade.student.casefold() for grade in grades), {}
     for grade in grades:
-        write_file(out / "feedback" / pages[grade.student], feedback(assignment, grade).encode())
-    scores = [grade.score for grade in grades if grade.score is not None]
-    given = {
-        q.name: [m for g in grades if (m := g.marks[q.name]) is not None]
-        for q in assignment.questions
-    }
-    facts: dict[str, Any] = {
-        "statuses": Counter(grade.status for grade in grades).most_common(),
-        "scores": scores and (min(scores), statistics.median(scores), max(scores)),
-        "given": given,
-        "mistakes": common_mistakes(assignment, grades),
-        "identical": identical(grades),
-    }
-    for name in ["summary.html"] + ["written.html"] * bool(assignment.written):
-        page = TEMPLATES.get_template(name).render(
-            facts, assignment=assignment, grades=grades, pages=pages
-        )
+        pages[grade.student] = _file_name(grade.student, names[grade.student.casefold()] > 1)
+        page = render("feedback.html", assignment=assignment, grade=grade)
+        write_file(out / "feedback" / pages[grade.student], page.encode())
+    titles = {question.name: question.title for question in assignment.questions}
+    marks = [(titles[name], mark) for g in grades for name, mark in g.result.marks.items()]
+    mistakes = Counter((title, fault.name) for title, mark in marks for fault in mark.faults)
+    facts = {"assignment": assignment, "grades": grades, "mistakes": mistakes, "out": out}
+    for name in ["summary.html", "written.html"] if assignment.written else ["summary.html"]:
+        page = render(name, **facts, pages=pages, model_answers=model_answers)
         write_file(out / name, page.encode())
-
-
-def feedback(assignment: Assignment, grade: Grade, template: str = "feedback.html") -> str:
-    """Return a student's page, or with "marks.html" only what goes inside it."""
-    return TEMPLATES.get_template(template).render(assignment=assignment, grade=grade)
+    return facts
 
 
 def _file_name(student: str, is_shared: bool) -> str:
@@ -73,24 +57,3 @@ def _file_name(student: str, is_shared: bool) -> str:
     if is_shared or name != student:
         name += "-" + hashlib.sha256(student.encode()).hexdigest()[:8]
     return f"{name}.html"
-
-
-def common_mistakes(
-    assignment: Assignment, grades: list[Grade]
-) -> list[tuple[tuple[str, str], int]]:
-    """Return ((the question's title, mistake), how many students made it), commonest first."""
-    return Counter(
-        (question.title, fault.name)
-        for grade in grades
-        for question in assignment.tested
-        if (mark := grade.result.marks.get(question.name))
-        for fault in mark.faults
-    ).most_common()
-
-
-def identical(grades: list[Grade]) -> list[list[str]]:
-    """Return each group of students whose own code and text differ only in spacing and comments."""
-    groups = defaultdict(list)
-    for grade in grades:
-        groups[grade.result.own_text].append(grade.student)
-    return [students for text, students in groups.items() if text and len(students) > 1]

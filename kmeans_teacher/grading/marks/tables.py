@@ -35,17 +35,13 @@ def read_csv(path: Path, is_header: Callable[[list[str], list[str]], bool], what
             reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
             rows = ((number, row) for number, row in enumerate(reader, 1) if "".join(row).strip())
             top = list(islice(rows, 20))  # A title may stand above the header.
+            names = [[tidy(cell).casefold() for cell in row] for _, row in top] + [[]]
             for index, (_, row) in enumerate(top):
-                below = top[index + 1 :]
-                if is_header(_names(row), _names(below[0][1] if below else [])):
-                    return _table(path, row, dict([*below, *rows]), encoding)
+                if is_header(names[index], names[index + 1]):
+                    return _table(path, row, dict([*top[index + 1 :], *rows]), encoding)
     except (UnicodeError, csv.Error):
         raise ValueError(f"{path} cannot be read as CSV. Save it as CSV UTF-8.") from None
     raise ValueError(f"{path} is not {what}, or its header has been changed.")
-
-
-def _names(row: list[str]) -> list[str]:
-    return [tidy(cell).casefold() for cell in row]
 
 
 def _table(path: Path, header: list[str], rows: dict[int, list[str]], encoding: str) -> Table:
@@ -58,11 +54,8 @@ def _table(path: Path, header: list[str], rows: dict[int, list[str]], encoding: 
                 'or, if a decimal comma split a mark, write it as 1.5 or "1,5".'
             )
         row += [""] * (len(header) - len(row))
-    return Table(
-        [tidy(header[index]) for index in named],
-        {number: [row[index] for index in named] for number, row in rows.items()},
-        encoding,
-    )
+    rows = {number: [row[index] for index in named] for number, row in rows.items()}
+    return Table([tidy(header[index]) for index in named], rows, encoding)
 
 
 def tidy(cell: str) -> str:
@@ -99,3 +92,10 @@ def to_number(cell: str) -> float | None:
 def to_text(number: float | None) -> str:
     """Return a mark as it is written in a cell."""
     return "" if number is None else f"{round(number, 4):.10g}"
+
+
+def same(cell: str, value: str) -> bool:
+    """Return whether a cell says what `value` does, however a spreadsheet has spelled it."""
+    if to_number(cell) is not None:
+        return to_number(cell) == to_number(value)
+    return tidy(cell) == tidy(unguard(value))

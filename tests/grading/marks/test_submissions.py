@@ -1,19 +1,16 @@
-"""Whose file is whose, which one counts, and where the written answers are."""
+"""Whose file is whose, and which one counts."""
 
 import io
 import json
+import random
 import zipfile
 
 import pytest
 
-from kmeans_teacher.grading.authoring.master import read_master
-from kmeans_teacher.grading.authoring.new import MASTERS
 from kmeans_teacher.grading.handins import files as files_module
 from kmeans_teacher.grading.handins.owners import find_submissions
 from kmeans_teacher.grading.handins.results import grade_student
 from kmeans_teacher.grading.handins.roster import Roster
-from kmeans_teacher.grading.handins.written import BLANK, ELSEWHERE, NOT_FOUND, written_answers
-from kmeans_teacher.grading.notebooks import Cell
 
 
 def zipped(files):
@@ -25,9 +22,11 @@ def zipped(files):
 
 
 @pytest.fixture(scope="module")
-def records(tmp_path_factory):
+def records(tmp_path_factory, runs):
     """One folder for all the tests, so that each notebook runs once."""
-    return tmp_path_factory.mktemp("records")
+    folder = tmp_path_factory.mktemp("records")
+    (folder / "runs").symlink_to(runs)
+    return folder
 
 
 @pytest.fixture(params=["zip", "folder"])
@@ -41,7 +40,7 @@ def chosen(request, tmp_path, small, records, unisolated):
             with zipfile.ZipFile(source) as archive:
                 archive.extractall(source := tmp_path / "download")
         roster = Roster(small.assignment, records)
-        students = roster.take_in(source, find_submissions(source, "small"))
+        students = roster.take_in(source, find_submissions(source, "small", [], set()))
         results = [grade_student(student, roster, unisolated) for student in students]
         return {
             r.student.name: r.failure or r.file + " late" * r.late + " held" * bool(r.doubt)
@@ -85,12 +84,12 @@ def test_a_moodle_download_with_folders_or_without(chosen, answered):
     }
 
 
-def test_a_plain_folder_inside_another(chosen, answered, small, as_notebook):
+def test_a_plain_folder_inside_another(chosen, answered, as_notebook):
     files = {
         "a.b.ipynb": answered(),
         "renamed.ipynb.txt": answered(),
         "zipped.zip": zipped({"work/small.ipynb": answered(), "__MACOSX/._small.ipynb": "?"}),
-        "folder/blank.ipynb": small.student_notebook,
+        "folder/lesson.ipynb": as_notebook([("code", "x = 1")]),
         "folder/mine.IPYNB": answered(),
         "folder/.ipynb_checkpoints/mine-checkpoint.ipynb": answered(best_k=1),
         "two/first.ipynb": answered(body="return 0"),
@@ -156,24 +155,17 @@ def test_the_choice_follows_the_work_and_not_the_names(chosen, answered, as_note
     early = answered(best_k=1, why=None)
     assert chosen(
         {
-            "a/small.ipynb": answered(),
-            "a/small-Copy1.ipynb": early,
-            "bstudent_102_1_small.ipynb": answered(),
-            "bstudent_102_2_Untitled.ipynb": as_notebook([("code", "best_k = 1")]),
-            "c.ipynb": early,
-            "c (1).ipynb": answered(),
-            "d/small.ipynb": answered(why="One reason."),
-            "d/small (1).ipynb": answered(why="Another."),
-            "small.ipynb": answered(),
-            "small (1).ipynb": early,
+            "a_101_1_small.ipynb": answered(),
+            "a_101_2_small-Copy1.ipynb": early,
+            "b_102_3_small.ipynb": answered(),
+            "b_102_4_Untitled.ipynb": as_notebook([("code", "best_k = 1")]),
+            "d_104_5_small.ipynb": answered(why="One reason."),
+            "d_104_6_small (1).ipynb": answered(why="Another."),
         }
     ) == {
-        "a": "small.ipynb",
-        "bstudent_102": "bstudent_102_1_small.ipynb",
-        "c": "c (1).ipynb",
-        "d": "several notebooks",
-        "small": "small.ipynb",
-        "small (1)": "small (1).ipynb",
+        "a_101": "a_101_1_small.ipynb",
+        "b_102": "b_102_3_small.ipynb",
+        "d_104": "several notebooks",
     }
 
 
@@ -190,13 +182,13 @@ def test_a_file_over_the_limit_is_not_read(chosen, answered, monkeypatch):
 def test_a_name_in_utf8_without_the_flag_keeps_its_accents(tmp_path):
     content = zipped({"XXl_1_2_a.ipynb": "{}"}).replace(b"XX", "é".encode())
     (tmp_path / "a.zip").write_bytes(content)
-    assert find_submissions(tmp_path / "a.zip", "small")[0].student == "él_1"
+    assert find_submissions(tmp_path / "a.zip", "small", [], set())[0].student == "él_1"
 
 
 def test_a_link_to_the_master_is_not_followed(tmp_path, small):
     (tmp_path / "a.ipynb").symlink_to(small.path)
     (student,) = Roster(small.assignment, tmp_path / ".r").take_in(
-        tmp_path, find_submissions(tmp_path, "small")
+        tmp_path, find_submissions(tmp_path, "small", [], set())
     )
     assert "it is a link" in student.hand_ins[0].faults[0][1]
 
@@ -207,55 +199,112 @@ def test_a_foreign_kernel_changes_nothing(chosen, answered):
     assert chosen({"a.ipynb": "\ufeff" + json.dumps(notebook)}) == {"a": "a.ipynb"}
 
 
-QUESTION, PLACEHOLDER = (
-    "### Why?\n\nSay why the loop ends.",
-    "_Type your answer here, replacing this text._",
-)
+@pytest.fixture
+def take_in(tmp_path, small):
+    """Write a folder or zip, and return the whole class as the roster then has it."""
+    roster = Roster(small.assignment, tmp_path / "records")
+
+    def take(name, files):
+        source = tmp_path / name
+        if source.suffix == ".zip":
+            source.write_bytes(zipped(files))
+        else:
+            zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(source)
+        found = find_submissions(source, "small", [], roster.known_apart_from(source))
+        return {student.name: student for student in roster.take_in(source, found)}
+
+    take.roster = roster
+    return take
 
 
 @pytest.mark.parametrize(
-    ("texts", "answer"),
+    ("source", "paths", "rows"),
     [
-        ([QUESTION, "One.", "Two."], "One.\n\nTwo."),
-        ([QUESTION, PLACEHOLDER, "Below."], "Below."),
-        ([QUESTION, f"{PLACEHOLDER} After."], "After."),
-        ([f"{QUESTION}\nInside.", PLACEHOLDER], "Inside."),
-        ([QUESTION, PLACEHOLDER], BLANK),
-        ([QUESTION], NOT_FOUND),
-        (["Somewhere."], f"{ELSEWHERE}Somewhere."),
-        (["Above.", QUESTION, PLACEHOLDER], f"{ELSEWHERE}Above."),
-        ([QUESTION, "Here.", "## Hand it in", "Thanks."], "Here."),
-        ([QUESTION, PLACEHOLDER, "## Hand it in", "At the end."], f"{ELSEWHERE}At the end."),
-        ([QUESTION, PLACEHOLDER, "## Hand it in\nIn here."], f"{ELSEWHERE}In here."),
+        ("all", ["hw1.ipynb", "hw1 (1).ipynb"], "hw1, hw1 (1)"),
+        ("all", ["secA/ann.ipynb", "secA/bob.ipynb"], "ann, bob"),
+        ("all", ["secA/ann.ipynb", "secA/bob.ipynb", "cy.ipynb"], "cy, secA held"),
+        ("all", ["work/ann.ipynb", "work/bob.ipynb", "notes.txt"], "notes held, work held"),
+        ("all.zip", ["Week 1/Sent/ann/small.ipynb", "Week 1/Sent/bob/small.ipynb"], "ann, bob"),
+        ("all.zip", ["Week 1/Sent/ann/small.ipynb"], "ann"),
+        ("all", ["ann.ipynb", "small.ipynb"], "ann, small"),
+        ("all", ["hw_2027_01_ann.ipynb", "hw_2027_02_bob.ipynb", "c.ipynb"], "c, hw_2027 held"),
+        ("all.zip", [". Sari_11_assignsubmission_file/a.ipynb"], ". Sari_11"),
+        ("Ann_11_assignsubmission_file", ["a.ipynb"], "Ann_11"),
+        ("ann_101.zip", ["small.ipynb"], "ann_101"),
+        ("ann_101.zip", ["work/small.ipynb", "work/data.csv"], "ann_101"),
+        ("ann_101", ["small.ipynb", "Untitled.ipynb"], "ann_101 held"),
+        ("week_1", ["ann.ipynb", "bob.ipynb"], "ann, bob"),
+        ("late", ["ann_101.ipynb"], "ann_101"),
     ],
 )
-def test_a_written_answer_is_found_without_any_metadata(small, texts, answer):
-    cells = [Cell("markdown", text) for text in [*texts, "## Hand it in"]]
-    assert written_answers(small.assignment, cells)["why"].text == answer
+def test_each_notebook_has_a_row_or_is_held(take_in, answered, source, paths, rows):
+    students = take_in(source, {path: answered() if "ipynb" in path else "" for path in paths})
+    found = [name if s.hand_ins[0].notebooks else f"{name} held" for name, s in students.items()]
+    assert ", ".join(found) == rows
 
 
-@pytest.mark.parametrize(
-    ("code", "is_shown"),
-    [
-        ("# It ends because inertia falls.", True),
-        ("It ends because inertia falls.", True),
-        ("print('It ends because the inertia always falls.')", True),
-        ("x = np.ones(3)", False),
-        ("# Run this first.\n%pip install -q kmeans-lab", False),
-    ],
-)
-def test_prose_in_a_code_cell_at_the_end_is_shown(small, code, is_shown):
-    answer = written_answers(small.assignment, [*small.assignment.cells, Cell("code", code)])["why"]
-    assert answer.text == (ELSEWHERE + code if is_shown else BLANK)
+@pytest.mark.parametrize("source", ["ann_101.zip", "ann_101"])
+def test_a_folder_or_zip_named_after_a_student_of_the_class_is_theirs(take_in, answered, source):
+    take_in("all.zip", {"ann_101_1_a.pdf": "", "bob_102_2_a.ipynb": answered()})
+    assert [*take_in(source, {"mine.ipynb": answered()})] == ["ann_101", "bob_102"]
 
 
-def test_an_answer_above_its_question_is_not_lost_in_the_answer_before():
-    assignment = read_master(MASTERS / "hw3_investigation.ipynb").assignment
-    first = [cell.id for cell in assignment.cells].index(assignment.written[0].answer_cells[0])
-    cells = [*assignment.cells]
-    cells[first] = Cell("markdown", "The first.")
-    assert written_answers(assignment, cells)["choosing_by_purity"].text == BLANK
-    cells.insert(first + 1, Cell("markdown", "The second."))
-    assert (
-        written_answers(assignment, cells)["choosing_by_purity"].text == f"{ELSEWHERE}The second."
+def test_a_held_folder_may_be_graded_as_a_class_of_its_own(take_in, answered):
+    section = {"ann.ipynb": answered(), "bob.ipynb": answered()}
+    take_in("all", {"cy.ipynb": answered(), **{f"secA/{n}": text for n, text in section.items()}})
+    assert [*take_in("all/secA", section)] == ["ann", "bob", "cy", "secA"]
+
+
+def test_a_notebook_that_cannot_be_read_holds_the_one_beside_it(take_in, answered):
+    students = take_in(
+        "all",
+        {
+            "ann/draft.ipynb": answered(),
+            "ann/final.ipynb": answered()[:200],
+            "bob.zip": zipped({"bob.ipynb": answered(), "more.zip": zipped({})}),
+        },
     )
+    assert "ann/final.ipynb: It is empty, damaged" in students["ann"].doubt
+    assert "bob.zip/more.zip" in students["bob"].doubt
+
+
+FOLDERS = ["", "", "", "secA/", "secB/", "Week 1/", "Week 1/Submissions/", "small/", "hw_1/"]
+PLAIN = [
+    *("{name}.ipynb", "{name}/small.ipynb", "{name}/work/Untitled.ipynb", "small ({n}).ipynb"),
+    *("small.ipynb", "hw1-Copy{n}.ipynb", "small_{name}.ipynb", "hw_2027_{n}_{name}.ipynb"),
+    *("{name}.ipynb.txt", "{name}.zip", "ann.ipynb", "Ann .ipynb", "{name}/hw_1_2_final.ipynb"),
+]
+FROM_AN_LMS = [
+    "{name}_{n}_9{n}_small.ipynb",
+    "Ann Lee_{n}_assignsubmission_file/small.ipynb",
+    "HW_1_{name}_attempt_2027-01-02-10-00-00_small.ipynb",
+    "{n}-77 - Ann Lee - Jan 2, 2027 905 AM/small.ipynb",
+]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_no_student_is_lost_or_merged_whatever_the_folders_look_like(take_in, answered, seed):
+    """Each student hands in one notebook. It must have a row to itself, or be named in a hold."""
+    rng, handed_in = random.Random(seed), []
+    for source in rng.sample(["all", "late.zip", "ann", "week_2.zip"], rng.randint(1, 2)):
+        forms, folders = rng.sample(PLAIN + FROM_AN_LMS, 2), rng.sample(FOLDERS, rng.randint(1, 2))
+        outer, files = rng.choice(FOLDERS), {}
+        for _ in range(rng.choice([1, 2, 3, 6, 25])):
+            n = len(handed_in) + 101
+            path = outer + rng.choice(folders) + rng.choice(forms).format(name=f"s{n}", n=n)
+            if path not in files:
+                text = answered(why=f"I am {n}.")
+                files[path] = zipped({"small.ipynb": text}) if path.endswith(".zip") else text
+                handed_in.append(n)
+        for extra in rng.sample(["notes.txt", "secA/list.csv", ".DS_Store"], rng.randint(0, 1)):
+            files[extra] = "text"
+        students = take_in(source, files)
+
+    accounted = 0
+    for student in students.values():
+        notebooks = [notebook for hand_in in student.hand_ins for notebook in hand_in.notebooks]
+        listed = [r for h in student.hand_ins for s, r in h.faults if s == "several notebooks"]
+        assert len(notebooks) < 2 or all(n.upload in student.doubt for n in notebooks)
+        assert not (listed and notebooks) or student.doubt
+        accounted += len(notebooks) + sum(r.partition(": ")[2].count(".ipynb") for r in listed)
+    assert accounted == take_in.roster.n_found == len(handed_in)
