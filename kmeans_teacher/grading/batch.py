@@ -22,7 +22,6 @@ from kmeans_teacher.grading.marks.lms import GradeSheet
 from kmeans_teacher.grading.marks.records import RECORDS
 from kmeans_teacher.grading.marks.reports import render, write_reports
 from kmeans_teacher.grading.marks.returns import write_returns
-from kmeans_teacher.grading.running.process import with_font_list
 from kmeans_teacher.grading.running.sandbox import Sandbox, make_sandbox
 
 
@@ -43,7 +42,7 @@ def grade_class(
     roster = Roster(master.assignment, out / RECORDS)
     own_files = [master_path, out, *filter(None, [sheet])]
     submissions = find_submissions(source, name, own_files, roster.known_apart_from(source))
-    sandbox = with_font_list(make_sandbox(limits, private=[master_path.parent, source, *own_files]))
+    sandbox = make_sandbox(limits, private=[master_path.parent, source, *own_files])
     roster.assignment = assignment = try_out(master, sandbox)  # A faulty test must cost nobody.
 
     write_file(out / RECORDS / "assignment.txt", name.encode())

@@ -1,5 +1,6 @@
 """List the files in a folder or a zip, without unpacking anything."""
 
+import contextlib
 import io
 import re
 import unicodedata
@@ -82,8 +83,11 @@ def list_zip(source: Path | io.BytesIO) -> list[File]:
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     unmarked = [entry for entry in entries if not entry.flag_bits & MARKED_AS_UTF8]
     stored = b"\n".join(entry.filename.replace("\n", " ").encode("cp437") for entry in unmarked)
-    for entry, name in zip(unmarked, decode(stored)[0].split("\n"), strict=False):
-        entry.filename = name
+    with contextlib.suppress(UnicodeError):
+        names, encoding = decode(stored)
+        if encoding != "cp1252":  # Western Windows uses cp437 in a zip, as zipfile has read it.
+            for entry, name in zip(unmarked, names.split("\n"), strict=False):
+                entry.filename = name
     return _visible(File(_clean(entry.filename), partial(archive.open, entry)) for entry in entries)
 
 

@@ -99,9 +99,7 @@ class Sheet:
                 history.edits.append(Edit(origins[-1], column, cell, overrides))
             elif not (same(cell, olds[-1]) and same(cell, read)) and not same(cell or ours, kept):
                 # Either this takes a later edit back, or this copy has never had that edit.
-                self.clashes.append(
-                    f"{self.where(key)} keeps {kept!r} under {column}, not {cell!r}"
-                )
+                self.clashes.append(f"{self.where(key)} keeps {kept!r}, not {cell!r}, as {column}")
 
     def where(self, key: Key) -> str:
         """Return the place of a row, for a message."""

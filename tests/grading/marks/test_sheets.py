@@ -47,7 +47,7 @@ def test_two_markers_may_each_save_their_own_copy(quick, answered, reopened, sta
     quick.grade()
     save_open_copy("written.csv")
     quick.edit("written.csv", 1, mark="2")
-    assert "row 2, keeps '1' under mark, not ''" in quick.grade(status=1)
+    assert "row 2, keeps '1', not '', as mark" in quick.grade(status=1)
     quick.grade()
     assert standing() == {"a": ("graded", "6"), "b": ("graded", "7")}
 
@@ -66,8 +66,8 @@ def test_an_edit_taken_back_in_the_open_copy_stops_the_run_and_in_a_new_one_coun
         save_open_copy("written.csv")
         quick.edit("written.csv", 0, mark="5")
         said = quick.grade(status=1)
-        assert "keeps '0' under best_k, not '3'" in said
-        assert "keeps 'Copied?' under comment, not ''" in said
+        assert "keeps '0', not '3', as best_k" in said
+        assert "keeps 'Copied?', not '', as comment" in said
     quick.edit("grades.csv", 0, best_k="3")
     quick.edit("written.csv", 0, comment="")
     quick.grade()
@@ -117,7 +117,7 @@ def test_a_stale_copy_without_its_revisions_is_refused(quick, answered, standing
     quick.hand_in("a.ipynb", answered())
     quick.grade()
     sheet.write_text(stale, "utf-8")
-    assert "keeps '3' under best_k, not '0'" in quick.grade(status=1)
+    assert "keeps '3', not '0', as best_k" in quick.grade(status=1)
     assert standing() == {"a": ("to mark", "5")}
 
 

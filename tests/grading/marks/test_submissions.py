@@ -179,10 +179,14 @@ def test_a_file_over_the_limit_is_not_read(chosen, answered, monkeypatch):
     assert chosen({"a.ipynb": answered()}) == {"a": "too large"}
 
 
-def test_a_name_in_utf8_without_the_flag_keeps_its_accents(tmp_path):
-    content = zipped({"XXl_1_2_a.ipynb": "{}"}).replace(b"XX", "é".encode())
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Zoé", "utf-8"), ("Zoé", "cp437"), ("Müller", "cp437")]
+)
+def test_a_name_in_a_zip_keeps_its_accents_without_the_flag(tmp_path, name, encoding):
+    stand_in = "X" * len(stored := name.encode(encoding))
+    content = zipped({f"{stand_in}_1_2_a.ipynb": "{}"}).replace(stand_in.encode(), stored)
     (tmp_path / "a.zip").write_bytes(content)
-    assert find_submissions(tmp_path / "a.zip", "small", [], set())[0].student == "él_1"
+    assert find_submissions(tmp_path / "a.zip", "small", [], set())[0].student == f"{name}_1"
 
 
 def test_a_link_to_the_master_is_not_followed(tmp_path, small):
