@@ -47,22 +47,23 @@ def curves(
     """
     fig, axes = figure(1 if together else len(results), alt=alt, height=280)
     fig.set_layout_engine("constrained", wspace=0.06)
-    for index, (name, curve) in enumerate(results.items()):
-        ax, number = (axes[0], index) if together else (axes[index], 0)
-        look: dict[str, Any] = {"marker": marker(number), "color": theme_of(ax).color(number)}
-        ax.plot(list(curve), list(curve.values()), clip_on=False, **look)
+    panels = {"": list(results.values())} if together else {n: [c] for n, c in results.items()}
+    for ax, (name, drawn) in zip(axes, panels.items(), strict=True):
+        for number, curve in enumerate(drawn):
+            look: dict[str, Any] = {"marker": marker(number), "color": theme_of(ax).color(number)}
+            ax.plot(list(curve), list(curve.values()), clip_on=False, **look)
+        places = sorted({x for curve in drawn for x in curve})
         if doubling:
             ax.set_xscale("log")
             ax.minorticks_off()
-        if doubling or np.ptp(list(curve)) < MOST_TICKS:
-            ax.set_xticks(list(curve), [f"{x:,g}" for x in curve])
+        if doubling or np.ptp(places) < MOST_TICKS:
+            ax.set_xticks(places, [f"{x:,g}" for x in places])
         else:
-            ax.set_xlim(0, 1.15 * max(curve))  # The last number then stays under its own panel.
+            ax.set_xlim(0, 1.15 * max(places))  # The last number then stays under its own panel.
             ax.locator_params("x", nbins=4)
         ax.set_xlabel(across or name, parse_math=False)
         ax.set_ylabel(up or name, parse_math=False)
-        alike = results.values() if up or together else [curve]
-        heights = [y for other in alike for y in other.values()]
+        heights = [y for curve in (results.values() if up else drawn) for y in curve.values()]
         ax.set_ylim(min(0, *heights), 1.08 * max(heights) or 1)
     if together:
         add_legend(axes[0], axes[0].lines, list(results))

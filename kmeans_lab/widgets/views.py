@@ -3,6 +3,7 @@
 import copy
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import ipywidgets
@@ -43,7 +44,7 @@ class Scaled:
     def plane(self, across: int = PROJECTION, up: int = PROJECTION) -> Plane:
         """Return the view that the two axis menus ask for, or else the one that shows the most."""
         if PROJECTION in (across, up):
-            return plane_for(self.X, self.names)
+            return self._projection
         return feature_plane(self.names, across, up)
 
     def comparable(self, *view: int) -> bool:
@@ -76,6 +77,10 @@ class Scaled:
         """Return the places in the data's own units."""
         return self.scaler.inverse_transform(places) if self.scaler and len(places) else places
 
+    @cached_property
+    def _projection(self) -> Plane:
+        return plane_for(self.X, self.names)
+
 
 class Points:
     """The user's data as numbers, of which a widget clusters a sample if there is very much."""
@@ -85,8 +90,8 @@ class Points:
         self.everything = as_numbers(data.X if hasattr(data, "feature_names") else data).copy()
         rows = sample_rows(len(self.everything), most)
         self.X = self.everything[rows]
-        y = data.y if isinstance(data, Dataset) else None
-        self.classes = y[rows] if y is not None and are_names(y) else None  # Such as species.
+        y = data.y if isinstance(data, Dataset) else None  # Names, such as species, fix colors.
+        self.classes = np.asarray(y)[rows] if y is not None and are_names(y) else None
         self.names = feature_names(self.X.shape[1]) if names is None else [*map(str, names)]
         self.left_out = len(self.everything) - len(self.X)
         self._scaled: dict[str, Scaled] = {}

@@ -40,6 +40,7 @@ class TestSoftKMeans:
     def test_the_hardest_is_scikit_learns_k_means(self, lesson):
         run = lesson("10")
         assert "same labels as k-means: True" in run.printed
+        assert run.weights.max(axis=1).min() > 0.99
         assert run.centers == approx(run.hard.cluster_centers_, abs=1e-3)
 
     def test_weights_are_the_probabilities_under_bell_curves(self, lesson):
@@ -185,6 +186,17 @@ class TestManyFeatures:
         at_30, at_100, at_300, at_1000 = (score(widget, noise=n) for n in (30, 100, 300, 1000))
         assert at_30 > 0.8 > at_100 > 0.5 > at_300 > 0.1 > at_1000
 
+    def test_noise_makes_wines_of_one_class_as_far_apart_as_the_others(self, lesson):
+        run = lesson("11")
+        same = pdist(run.wine.y[:, np.newaxis]) == 0
+        clean, noisy = (pdist(run.with_noise(run.real, n)) for n in (0, 1000))
+        assert clean[same].mean() < 0.7 * clean[~same].mean()
+        assert noisy[same].mean() > 0.99 * noisy[~same].mean()
+
+    def test_the_first_component_of_the_wines_follows_their_classes(self, lesson):
+        run = lesson("11")
+        assert abs(np.corrcoef(run.reduce(run.real)[:, 0], run.wine.y)[0, 1]) > 0.85
+
     def test_distances_become_alike(self, lesson):
         ratios = list(lesson("11").ratios.values())
         assert ratios == sorted(ratios) and ratios[0] < 0.1 and ratios[-1] > 0.9
@@ -235,6 +247,10 @@ class TestManyFeatures:
         assert results["one-hot"][0] < 20 and results["one-hot"][1] == 0.79
         assert results["standardized"][0] == 50
         assert max(results["numbered"][1], results["standardized"][1]) < 0.6
+
+    def test_neighboring_pixels_have_ink_together(self):
+        images = datasets.digits().X.reshape(-1, 8, 8)
+        assert np.corrcoef(images[:, 3, 3], images[:, 4, 3])[0, 1] > 0.4
 
     def test_ten_components_hold_three_quarters_of_the_digits(self, lesson):
         pca = lesson("11").PCA(10, svd_solver="full").fit(datasets.digits().X)

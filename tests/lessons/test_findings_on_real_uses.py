@@ -72,6 +72,14 @@ def test_the_best_ten_clusters_name_most_digits_rightly(lesson):
     assert np.mean(eight.guesses == eight.digits.y) > 0.75 and len(set(eight.names)) >= 8
 
 
+def test_most_centers_look_like_a_digit_and_an_image_alone_always_gets_its_name(lesson):
+    eight = lesson("08")
+    means = np.array([eight.digits.X[eight.digits.y == name].mean(axis=0) for name in eight.names])
+    likeness = np.corrcoef(eight.sorter.cluster_centers_, means).diagonal(10)
+    assert (likeness > 0.95).sum() >= 8
+    assert len(np.unique(eight.digits.X, axis=0)) == 1797
+
+
 def test_distances_to_enough_centers_are_better_features_than_pixels(lesson):
     eight = lesson("08")
     assert sorted([*eight.train, *eight.test]) == list(range(1797))

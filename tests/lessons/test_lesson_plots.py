@@ -40,12 +40,12 @@ def test_curves_of_one_quantity_share_a_scale_and_others_do_not():
 
 
 def test_curves_together_share_one_panel_and_differ_in_color_and_shape():
-    results = {"low": {1: 1, 2: 2}, "_high $^$": {1: 10, 2: 20}}
+    results = {"low": {1: 1, 50: 2}, "_high $^$": {1: 10, 20: 20}}
     (ax,) = plots.curves(results, across="K", up="time", together=True).axes
     low, high = ax.lines
     assert low.get_color() != high.get_color() and low.get_marker() != high.get_marker()
     assert [text.get_text() for text in ax.get_legend().get_texts()] == list(results)
-    assert ax.get_ylim()[1] > 20
+    assert ax.get_ylim()[1] > 20 and ax.get_xlim()[1] > 50
     ax.figure.draw_without_rendering()
 
 
