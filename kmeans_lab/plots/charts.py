@@ -59,7 +59,7 @@ def curves(
         if doubling or np.ptp(places) < MOST_TICKS:
             ax.set_xticks(places, [f"{x:,g}" for x in places])
         else:
-            ax.set_xlim(0, 1.15 * max(places))  # The last number then stays under its own panel.
+            ax.set_xlim(left=0)
             ax.locator_params("x", nbins=4)
         ax.set_xlabel(across or name, parse_math=False)
         ax.set_ylabel(up or name, parse_math=False)

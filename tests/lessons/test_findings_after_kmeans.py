@@ -249,8 +249,9 @@ class TestManyFeatures:
         assert max(results["numbered"][1], results["standardized"][1]) < 0.6
 
     def test_neighboring_pixels_have_ink_together(self):
-        images = datasets.digits().X.reshape(-1, 8, 8)
-        assert np.corrcoef(images[:, 3, 3], images[:, 4, 3])[0, 1] > 0.4
+        X = datasets.digits().X
+        images = (X - X.mean(axis=0)).reshape(-1, 8, 8)
+        assert np.corrcoef(images[:, :-1].ravel(), images[:, 1:].ravel())[0, 1] > 0.4
 
     def test_ten_components_hold_three_quarters_of_the_digits(self, lesson):
         pca = lesson("11").PCA(10, svd_solver="full").fit(datasets.digits().X)
