@@ -4,10 +4,11 @@ A kind of problem is a function that makes one attempt with random numbers, and 
 as they prove unfit. Everything is plain Python, in whole numbers and fractions.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
+from .concepts import CONCEPTS
 from .measures import inertia, scaling, silhouette
 from .problem import ExamProblem, Unfit
 from .runs import converge, manhattan, step
@@ -15,29 +16,22 @@ from .runs import converge, manhattan, step
 KINDS: dict[str, Callable[[Random], ExamProblem]] = {
     kind.__name__: kind for kind in (step, converge, inertia, manhattan, scaling, silhouette)
 }
-NEIGHBORS = 10  # Papers whose numbers are this close have different answers to every problem.
+
+
+def split_kinds(kinds: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the kinds of problem among these, and the concepts. "concepts" means all of those."""
+    names = [name for kind in kinds for name in (CONCEPTS if kind == "concepts" else [kind])]
+    if unknown := [name for name in names if name not in [*KINDS, *CONCEPTS]]:
+        raise ValueError(
+            f"{unknown[0]!r} is not a kind of problem. Use {', '.join(KINDS)} or concepts. "
+            f"The single concepts are {', '.join(CONCEPTS)}."
+        )
+    names = list(dict.fromkeys(names))
+    return [name for name in names if name in KINDS], [name for name in names if name in CONCEPTS]
 
 
 def draw(kind: str, rng: Random) -> ExamProblem:
-    """Return a problem of this kind.
-
-    >>> list(draw("silhouette", Random(0)).answers)
-    ['a', 'b', 'Silhouette']
-    """
+    """Return a problem of this kind."""
     while True:
         with suppress(Unfit):
             return KINDS[kind](rng)
-
-
-def variants(kind: str, count: int, seed: str) -> list[ExamProblem]:
-    """Return different problems of one kind. A larger count only adds to the end of the list."""
-    rng = Random(f"exam {kind} {seed}")
-    problems: list[ExamProblem] = []
-    seen = set()
-    while len(problems) < count:
-        problem = draw(kind, rng)
-        numbers = frozenset(problem.given.points.values()), frozenset(problem.given.centers)
-        if numbers not in seen and all(problem.answers != p.answers for p in problems[-NEIGHBORS:]):
-            seen.add(numbers)
-            problems.append(problem)
-    return problems

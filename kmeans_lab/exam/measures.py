@@ -78,13 +78,7 @@ def scaling(rng: Random) -> ExamProblem:
     scaled = scale(low, spans)
     after = nearest(scaled[0], scaled[1:], squared)
     require(after != before)
-    names = (
-        "Nearest before",
-        "Scaled x of P",
-        "Scaled y of P",
-        "Nearest after",
-        "Squared distance",
-    )
+    names = "Nearest before", "Scaled x of P", "Scaled y of P", "Nearest after", "Squared distance"
     head = ["Center", "1", "2", "3"]
     return ExamProblem(
         "Scaling and the nearest center",
@@ -119,6 +113,7 @@ def scaling(rng: Random) -> ExamProblem:
         ],
         given=Diagram((low, high), {"P": raw[0]}, centers=raw[1:]),
         solved=Diagram(((0, 0), (1, 1)), {"P": scaled[0]}, [after], scaled[1:]),
+        note="Scale by the ranges of the whole data set, not by the ranges of these four points.",
     )
 
 

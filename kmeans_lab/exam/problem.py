@@ -62,6 +62,7 @@ class ExamProblem:
     working: Sequence[Line]
     given: Diagram
     solved: Diagram
+    note: str = ""  # Follows the question. The exam's code does not depend on it.
 
     def __post_init__(self) -> None:
         right = self.answers.values()

@@ -5,20 +5,7 @@ from itertools import chain, combinations
 from random import Random
 
 from . import exact
-from .exact import (
-    CORNERS,
-    ENDS,
-    GRID,
-    LINE,
-    Center,
-    Distance,
-    assign,
-    blocks,
-    mean,
-    median,
-    split,
-    squared,
-)
+from .exact import CORNERS, ENDS, GRID, LINE, assign, blocks, mean, median, split, squared
 from .problem import Diagram, ExamProblem, Line, Number, Point, listed, numbered, require, written
 
 Clusters = list[list[Point]]
@@ -97,7 +84,7 @@ def converge(rng: Random) -> ExamProblem:
 
 
 def _telling_start(
-    rng: Random, right: Distance, wrong: Distance
+    rng: Random, right: exact.Distance, wrong: exact.Distance
 ) -> tuple[list[Point], list[Point], Clusters, Clusters]:
     """Return centers, points, and the different clusters that the two distances make of them."""
     starts = rng.sample(GRID, 2)
@@ -113,8 +100,8 @@ def _one_step(
     mistakes: Mapping[str, list[Number]],
     points: list[Point],
     starts: list[Point],
-    distance: Distance,
-    center: Center,
+    distance: exact.Distance,
+    center: exact.Center,
 ) -> ExamProblem:
     labels = assign(points, starts, distance)
     centers = [center(cluster) for cluster in split(points, labels)]
@@ -136,18 +123,18 @@ def _setting(points: Mapping[str, Point], starts: Sequence[Point]) -> list[str]:
     return [f"Points: {listed(points.items())}.", f"Start: {listed(numbered(starts))}."]
 
 
-def _centers(clusters: Sequence[Sequence[Point]], center: Center) -> list[Number]:
+def _centers(clusters: Sequence[Sequence[Point]], center: exact.Center) -> list[Number]:
     return [value for cluster in clusters for value in center(cluster)]
 
 
-def _settled(points: Sequence[Point], clusters: Clusters, center: Center) -> Clusters:
+def _settled(points: Sequence[Point], clusters: Clusters, center: exact.Center) -> Clusters:
     """Return the clusters that a run on a line ends with, if it carries on from these."""
     following = split(points, assign(points, [*map(center, clusters)], blocks))
     return clusters if following == clusters else _settled(points, following, center)
 
 
 def _assignment(
-    words: str, points: Mapping[str, Point], centers: Sequence[Point], distance: Distance
+    words: str, points: Mapping[str, Point], centers: Sequence[Point], distance: exact.Distance
 ) -> Line:
     rows: list[list[str | Number]] = [["Point", *points]]
     for name, center in numbered(centers):
@@ -156,7 +143,7 @@ def _assignment(
     return Line(words, [*rows, ["Cluster", *(label + 1 for label in labels)]])
 
 
-def _update(points: Mapping[str, Point], labels: Sequence[int], center: Center) -> list[Line]:
+def _update(points: Mapping[str, Point], labels: Sequence[int], center: exact.Center) -> list[Line]:
     lines = []
     for number, cluster in enumerate(split([*points.values()], labels), 1):
         names = ", ".join(name for name, point in points.items() if point in cluster)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import ipywidgets
-import traitlets
 
 from ..plots.style import shorten
 
 WHOLE_LABEL = {"description_width": "initial"}
+SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
 
 
 class WholeSlider(ipywidgets.IntSlider):
@@ -21,16 +21,6 @@ class WholeSlider(ipywidgets.IntSlider):
             state["min"], state["max"] = self.min, max(self.max, self.min + 1)
             state["disabled"] = self.disabled or self.min == self.max
         return state
-
-
-class Player(ipywidgets.Play):
-    """Play buttons that also pause on Colab, whose page is of ipywidgets 8 and its kernel of 7."""
-
-    playing = traitlets.Bool().tag(sync=True)
-
-    def pause(self) -> None:
-        """Stop playing, by the names of both versions."""
-        self.playing = self._playing = False
 
 
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Any:
@@ -61,12 +51,6 @@ def toggle(label: str, value: bool = False) -> ipywidgets.Checkbox:
 def seed_slider(value: int = 0) -> ipywidgets.IntSlider:
     """Return the slider that sets `random_state`."""
     return slider("Seed", 0, max(30, value), value)
-
-
-def is_slider(control: ipywidgets.Widget) -> bool:
-    """Return whether `nudge` can move this control."""
-    kinds = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
-    return isinstance(control, kinds)
 
 
 def nudge(control: Any, steps: int) -> None:

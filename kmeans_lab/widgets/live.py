@@ -8,21 +8,23 @@ size. So the kernel needs no timer and no thread, and a new change never waits f
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 from uuid import uuid4
 
 import ipywidgets
+from IPython.display import display
 
 from ..plots.images import Snapshot
-from .controls import is_slider, nudge, row
+from .controls import SLIDERS, nudge, row, slider
 from .handles import Handles
 from .layout import Arrangement, Screen
 from .lifetime import close_when_cell_reruns, parts_of
 from .picture import new_picture
 from .stage import Stage
 
+WIDGET_TEXT = "<An interactive widget>"
 STILL_CAPTION = "<A still picture of the widget. Run this cell to use its controls.>"
 MOST_VIEWS = 2  # To keep a figure for. A third window works too, but more slowly.
 
@@ -89,17 +91,12 @@ class Live(ipywidgets.VBox):
 
     Examples
     --------
-    >>> from kmeans_lab.widgets.controls import slider
-    >>> def draw(ax, power):
-    ...     ax.plot([x**power for x in range(10)])
-    ...     return f"The curve of x to the power {power}."
-    >>> live = Live(draw, {"power": slider("Power", 1, 4, 2)})
-    >>> live.controls["power"].value = 3
-    >>> live.caption
-    'The curve of x to the power 3.'
+    >>> Live(lambda ax, n: f"Here n is {n}.", {"n": slider("n", 1, 4, 2)}).caption
+    'Here n is 2.'
     """
 
     FORMATS: ClassVar = {"png": "PNG", "svg": "SVG", "pdf": "PDF"}
+    _cues: Any = None  # A slider that a lecture goes through before it leaves the widget.
 
     def __init__(
         self,
@@ -125,7 +122,7 @@ class Live(ipywidgets.VBox):
         self.error: Exception | None = None
         self.glides, self.progress = False, 1.0
         self._draw, self._photo = draw, photo
-        sliders = [name for name, control in self.controls.items() if is_slider(control)]
+        sliders = [name for name, control in self.controls.items() if isinstance(control, SLIDERS)]
         self._clicker = self.controls[clicker or sliders[0]] if sliders else None
         weights = [1.0] * panels if isinstance(panels, int) else panels
         layout = Arrangement(weights, columns or len(weights), height, stacked)
@@ -170,8 +167,24 @@ class Live(ipywidgets.VBox):
 
     def turn(self, steps: int) -> None:
         """Do what a presenter's clicker asks: go this many notches on."""
-        if self._clicker:
-            nudge(self._clicker, steps)
+        if control := self._cues or self._clicker:
+            nudge(control, steps)
+
+    def cue(self, *settings: dict[str, object]) -> Self:
+        """Have each click set some controls, by name, in place of moving a slider."""
+        names = [name for setting in settings for name in setting]
+        if unknown := [name for name in names if name not in self.controls]:
+            raise ValueError(f"No control is named {unknown[0]!r}. Use {', '.join(self.controls)}.")
+        first = {name: self.controls[name].value for name in names}
+
+        def go(change: Mapping[str, int]) -> None:
+            for name, value in reduce(dict.__or__, settings[: change["new"]], first).items():
+                self.controls[name].value = value
+
+        self._cues = slider("", 0, len(settings), 0)
+        self._cues.observe(go, "value")
+        self.refresh()
+        return self
 
     def save(self, path: str | Path) -> None:
         """Write the picture on screen to a file. Its name ends in .png, .svg or .pdf."""
@@ -266,6 +279,7 @@ class Live(ipywidgets.VBox):
             "progress": progress,
             "sharp": sharp or self._failed or view.stage.light_ratio == screen.ratio,
             "answers": asker,
+            "clicks": {"at": self._cues.value, "last": self._cues.max} if self._cues else {},
         }
 
     def _paint(self, screen: Screen, progress: float, sharp: bool) -> View:
@@ -293,11 +307,7 @@ class Live(ipywidgets.VBox):
 
     def _ipython_display_(self) -> None:
         """Show the widget, then a still picture that the widget hides for as long as it lives."""
-        from IPython.display import display
-
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        bundle = {"application/vnd.jupyter.widget-view+json": view, "text/plain": repr(self)}
-        display(bundle | {"text/html": ""}, raw=True)  # A page without widgets shows nothing.
+        display_view(self)
         with _drawing:
             if self.picture.screen and not self._failed:  # A still is always light and full size.
                 self._attempt(lambda: self._paint(Screen(), 1, sharp=True))
@@ -305,7 +315,14 @@ class Live(ipywidgets.VBox):
         picture.display(self.caption or self.problem, STILL_CAPTION, f"kl-still {self._still}")
 
     def __repr__(self) -> str:
-        return "<An interactive widget>"
+        return WIDGET_TEXT
+
+
+def display_view(widget: ipywidgets.Widget) -> None:
+    """Show a widget in such a way that a page without widgets shows nothing."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    bundle = {"application/vnd.jupyter.widget-view+json": view, "text/plain": WIDGET_TEXT}
+    display(bundle | {"text/html": ""}, raw=True)
 
 
 def as_sentence(error: Exception) -> str:

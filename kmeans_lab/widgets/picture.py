@@ -23,11 +23,8 @@ STYLE = static("picture.css", "playground.css")
 
 def _with_data_url(frame: dict[str, Any], _: object) -> dict[str, Any]:
     """A browser shows a data URL several milliseconds sooner than the same bytes as a Blob."""
-    if not frame:
-        return frame
-    return frame | {
-        "data": f"data:{frame['mime']};base64,{base64.b64encode(frame['data']).decode()}"
-    }
+    data = base64.b64encode(frame.get("data", b"")).decode()
+    return frame | {"data": f"data:{frame.get('mime')};base64,{data}"}
 
 
 class Picture(anywidget.AnyWidget):

@@ -2,25 +2,31 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 from itertools import cycle
 from random import Random
+from typing import Any
 
 import ipywidgets
 import numpy as np
+from IPython.display import display
 from matplotlib.axes import Axes
 
 from .. import exam
+from ..exam.concepts import Concept, concept
 from ..exam.problem import Diagram, ExamProblem, Point, written
 from ..plots.marks import draw_centers, draw_marks, draw_points, frame
 from ..plots.style import theme_of
 from .controls import WHOLE_LABEL, choice, main, row
-from .live import Live
+from .lifetime import parts_of
+from .live import Live, display_view
 from .picture import static
 
 # Without exponents, because Fraction("1e999999999") would work out every digit.
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+|\d+/0*[1-9]\d*)")
+UNMARKED = "Work it out on paper, fill in the boxes, and press Check."
 STYLE = f"<style>{static('report.css', 'practice.css')}</style>"
 
 
@@ -30,8 +36,8 @@ def practice(*kinds: str, seed: int = 0) -> Live:
     Parameters
     ----------
     *kinds : str
-        Any of "step", "converge", "inertia", "manhattan", "scaling" and "silhouette". By default,
-        all of them.
+        Any of "step", "converge", "inertia", "manhattan", "scaling", "silhouette" and
+        "concepts", which are multiple-choice questions. By default, all of them.
     seed : int
         Picks the first problem. The later ones are new each time.
 
@@ -40,96 +46,119 @@ def practice(*kinds: str, seed: int = 0) -> Live:
     >>> practice("inertia").caption
     'Work it out on paper, fill in the boxes, and press Check.'
     """
-    for kind in kinds:
-        if not isinstance(kind, str) or kind not in exam.KINDS:
-            raise ValueError(f"{kind!r} is not a kind of problem. Use {', '.join(exam.KINDS)}.")
-    return Practice(list(dict.fromkeys(kinds or exam.KINDS)), seed)
+    return Practice(*exam.split_kinds(kinds or [*exam.KINDS, "concepts"]), seed)
 
 
 class Practice(Live):
     """The widget that `practice` returns. Its `task` is the problem on screen."""
 
-    def __init__(self, kinds: list[str], seed: int) -> None:
-        # An exam's seed is prefixed with another word, so no seed given here can replay one.
-        firsts = {kind: exam.draw(kind, Random(f"practice {seed}")) for kind in kinds}
-        self._kind = choice("Problem", {first.title: kind for kind, first in firsts.items()})
+    def __init__(self, kinds: list[str], concepts: list[str], seed: int) -> None:
+        self._concepts = cycle(Random(seed).sample(concepts, len(concepts)))
+        titles = {exam.draw(kind, Random(0)).title: kind for kind in kinds}
+        self._kind = choice("Problem", titles | {"Concepts": "concepts"} if concepts else titles)
         self._question, self._working = (
             ipywidgets.HTML().add_class("kl-report").add_class("kl-practice") for _ in range(2)
         )
-        self._boxes = [
-            ipywidgets.Text(style=WHOLE_LABEL).add_class("kl-answer")
-            for _ in range(max(len(first.answers) for first in firsts.values()))
-        ]
-        actions = {"New problem": self._another, "Check": self._check, "Show working": self._reveal}
-        new, check, reveal = buttons = [ipywidgets.Button(description=name) for name in actions]
-        for button, action in zip(buttons, actions.values(), strict=True):
-            button.on_click(self.callback(action))
-        self._kind.observe(self.callback(self._another), "value")
-        for box in self._boxes:
-            box.observe(self._unmark, "value")
-        self._pose(firsts[kinds[0]])
-        top = row(self._kind, new) if len(kinds) > 1 else row(new)
-        marking = row(main(check), reveal).add_class("kl-marking")
-        above = [top, self._question, row(*self._boxes), marking]
+        self._inputs = row().add_class("kl-inputs")
+        new = self._button("New problem", lambda: self._pose(Random()))
+        check = main(self._button("Check", self._check)).add_class("kl-check")
+        marking = row(check, self._button("Show working", self._reveal)).add_class("kl-marking")
+        self._kind.observe(lambda _: new.click(), "value")
+        # An exam's seed is prefixed with another word, so no seed given here can replay one.
+        self._pose(Random(f"practice {seed}"))
+        top = row(self._kind, new) if len(self._kind.options) > 1 else row(new)
+        above = [top, self._question, self._inputs, marking]
         super().__init__(self._picture, {}, height=260, above=above, below=[self._working])
 
-    def _pose(self, task: ExamProblem) -> None:
-        self.task, self._diagram = task, task.given
-        self._verdict = "Work it out on paper, fill in the boxes, and press Check."
-        self._question.value, self._working.value = STYLE + _question(task), ""
-        labels = iter(task.answers)
-        for box in self._boxes:
-            box.value, box.description = "", next(labels, "")
-            box.layout.display = None if box.description else "none"
+    def answer(self, request: dict[str, Any]) -> None:
+        """Mark the text that a view has in its boxes, or do what else it asks."""
+        if "typed" not in request:
+            return super().answer(request)
+        for box, text in zip(self._inputs.children, request["typed"], strict=False):
+            box.set_state({"value": text})  # As if from the browser, so later typing is kept.
+        self._change(self._check)
 
-    def _another(self, _: object) -> None:
-        self._pose(exam.draw(self._kind.value, Random()))
+    def _button(self, words: str, action: Callable[[], None]) -> ipywidgets.Button:
+        button = ipywidgets.Button(description=words)
+        button.on_click(self.callback(lambda _: action()))
+        return button
 
-    def _unmark(self, change: dict) -> None:
-        change["owner"].remove_class("kl-right").remove_class("kl-wrong")
+    def _pose(self, rng: Random) -> None:
+        for part in [part for old in self._inputs.children for part in (*parts_of(old), old)]:
+            part.close()
+        if self._kind.value == "concepts":
+            self.task: ExamProblem | Concept = concept(next(self._concepts), rng)
+            self._verdict = "Choose an answer."
+            inputs = [
+                self._button(f"{letter}. {words}", partial(self._choose, self.task, letter))
+                for letter, (words, _) in self.task.choices.items()
+            ]
+        else:
+            self.task, self._verdict = exam.draw(self._kind.value, rng), UNMARKED
+            inputs = [self._box(label) for label in self.task.answers]
+        self._inputs.children, self._is_solved = inputs, False
+        self._question.value, self._working.value = STYLE + _question(self.task), ""
 
-    def _check(self, _: object) -> None:
-        boxes = self._boxes[: len(self.task.answers)]
+    def _box(self, label: str) -> ipywidgets.Text:
+        def unmark(_: object) -> None:
+            box.remove_class("kl-right").remove_class("kl-wrong")
+            if self._verdict != UNMARKED:
+                self._verdict = UNMARKED
+                self.refresh()
+
+        box = ipywidgets.Text(description=label, style=WHOLE_LABEL).add_class("kl-answer")
+        box.observe(unmark, "value")
+        return box
+
+    def _choose(self, task: Concept, letter: str) -> None:
+        outcome = "right" if letter == task.answer else "wrong"
+        self._verdict = f"{letter} is {outcome}. {task.choices[letter][1]}"
+
+    def _check(self) -> None:
+        if isinstance(self.task, Concept):
+            return
+        boxes = self._inputs.children
         typed = {box.description: _number(box.value) for box in boxes}
         wrong = [label for label, number in typed.items() if number != self.task.answers[label]]
         for box in boxes:
             if box.value:
                 box.add_class("kl-wrong" if box.description in wrong else "kl-right")
         if not wrong:
-            self._reveal(None)
+            self._reveal()
             self._verdict = f"All {len(boxes)} are right. The working is below."
         elif unread := [label for label, number in typed.items() if number is None]:
             self._verdict = f"“{unread[0]}” needs a number, such as 3, 0.25 or 1/4."
         else:
             numbers = [written(number) for number in typed.values() if number is not None]
-            slips = [
-                m for m, made in self.task.mistakes.items() if [*map(written, made)] == numbers
-            ]
+            mistakes = self.task.mistakes.items()
+            slips = [how for how, made in mistakes if [*map(written, made)] == numbers]
             hint = f"You get that by {slips[0]}." if slips else f"Look again at “{wrong[0]}”."
             self._verdict = f"{len(boxes) - len(wrong)} of {len(boxes)} right. {hint}"
 
-    def _reveal(self, _: object) -> None:
-        self._diagram = self.task.solved
+    def _reveal(self) -> None:
+        if isinstance(self.task, Concept):
+            return self._choose(self.task, self.task.answer)
+        self._is_solved = True
         self._working.value = "".join(line.html() for line in self.task.working)
         answers = (f"{label}: {written(value)}" for label, value in self.task.answers.items())
         self._verdict = f"{'; '.join(answers)}."
 
     def _picture(self, ax: Axes) -> str:
-        _draw_diagram(ax, self._diagram)
+        if isinstance(self.task, ExamProblem):
+            _draw_diagram(ax, self.task.solved if self._is_solved else self.task.given)
         return self._verdict
 
     def _ipython_display_(self) -> None:
-        """Put the question before the still picture. The live widget hides both."""
-        from IPython.display import display
-
-        page = f'<div class="kl-still {self._still}">{_question(self.task)}</div>'
+        """Show the problem too, for a page without widgets. The live widget hides it."""
+        words = self.task._repr_html_() if isinstance(self.task, Concept) else _question(self.task)
+        page = f'<div class="kl-still {self._still}">{words}</div>'
         display({"text/html": page, "text/plain": "<The problem>"}, raw=True)
-        super()._ipython_display_()
+        display_view(self) if isinstance(self.task, Concept) else super()._ipython_display_()
 
 
-def _question(task: ExamProblem) -> str:
-    lines = [f"<b>{html.escape(task.title)}</b>", *map(html.escape, task.question)]
-    return f"<p>{'<br>'.join(lines)}</p>"
+def _question(task: ExamProblem | Concept) -> str:
+    lines = [task.question] if isinstance(task, Concept) else [*task.question, task.note]
+    return f"<p><b>{html.escape(task.title)}</b><br>{'<br>'.join(map(html.escape, lines))}</p>"
 
 
 def _number(text: str) -> Fraction | None:

@@ -17,6 +17,7 @@ from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.ticker import AutoLocator
@@ -25,7 +26,6 @@ from matplotlib.transforms import Bbox, TransformedBbox
 from ..plots.images import Snapshot, snapshot
 from ..plots.style import DARK, DPI, FONT_SIZE, LIGHT, Theme, dress
 from .layout import Arrangement, Screen
-from .lettering import StampingCanvas
 
 MARGINS = (58, 44, 12, 6)  # Left, bottom, right and top of a panel, in CSS pixels.
 BARE_MARGINS = (4, 4, 4, 6)
@@ -41,11 +41,12 @@ class Stage:
         cells, self._scale = layout.fit(screen)
         self.size = np.round(Bbox.union(cells).size)
         theme = DARK if screen.dark else LIGHT
-        self.figure = Figure(tuple(self.size / self._scale / DPI), facecolor=theme.paper)
+        inches = self.size / self._scale / DPI + 1e-9  # Pixels are counted by rounding down.
+        self.figure = Figure(tuple(inches), facecolor=theme.paper)
         self.figure.set_layout_engine("none")
-        self.canvas = StampingCanvas(self.figure)
+        self._canvases: dict[float, FigureCanvasAgg] = {}  # One for each pixel ratio.
         self.panels = [
-            Panel(self.canvas, Bbox(cell.get_points() / self.size), theme, with_math)
+            Panel(self.figure, Bbox(cell.get_points() / self.size), theme, with_math)
             for cell in cells
         ]
         self.axes = [panel.ax for panel in self.panels]
@@ -66,7 +67,7 @@ class Stage:
                     "A widget cannot take on more Axes, as a color bar or a twin axis needs. "
                     "Put a color bar inside the panel: cax=ax.inset_axes([0.85, 0.1, 0.03, 0.8])."
                 )
-            moved = [panel.paint_background() and panel.make_room() for panel in self.panels]
+            moved = [one.paint_background(self.canvas) and one.make_room() for one in self.panels]
             if not any(moved):
                 break
         self.paint(ratio)
@@ -76,7 +77,7 @@ class Stage:
         """Paint what was last drawn, with this many pixels to each CSS pixel."""
         self._use(ratio)
         for panel in self.panels:
-            panel.paint_background()
+            panel.paint_background(self.canvas)
             panel.paint_data()
 
     def snapshot(self, photo: bool = False) -> Snapshot:
@@ -86,24 +87,25 @@ class Stage:
     def export(self, kind: str) -> bytes:
         """Return what was last drawn as a file of this kind: "png", "svg" or "pdf"."""
         file = io.BytesIO()
-        FigureCanvasAgg(self.figure)
-        try:
-            self.figure.savefig(file, format=kind, dpi=SAVED_RATIO * DPI, facecolor="auto")
-        finally:
-            self.figure.set_canvas(self.canvas)
+        FigureCanvasAgg(self.figure).print_figure(file, SAVED_RATIO * DPI, "auto", format=kind)
         return file.getvalue()
 
     def _use(self, ratio: float) -> None:
-        self.canvas.use_dpi(DPI * ratio * self._scale)
+        self.figure.set_dpi(DPI * ratio * self._scale)
+        if ratio not in self._canvases:
+            self._canvases[ratio] = FigureCanvasAgg(self.figure)
+            self.figure.draw_artist(self.figure.patch)
+        self.canvas = self._canvases[ratio]
+        self.figure.set_canvas(self.canvas)
 
 
 class Panel:
     """An Axes in its own cell of the figure, with a saved picture of its background."""
 
-    def __init__(self, canvas: StampingCanvas, cell: Bbox, theme: Theme, with_math: bool) -> None:
-        self.canvas, self.theme, self.with_math = canvas, theme, with_math
-        self.cell = TransformedBbox(cell, canvas.figure.transFigure)
-        self.ax: Axes = canvas.figure.add_axes((0, 0, 1, 1))
+    def __init__(self, figure: Figure, cell: Bbox, theme: Theme, with_math: bool) -> None:
+        self.figure, self.theme, self.with_math = figure, theme, with_math
+        self.cell = TransformedBbox(cell, figure.transFigure)
+        self.ax: Axes = figure.add_axes((0, 0, 1, 1))
         dress(self.ax, theme)
         self._furniture = set(self.ax.get_children())
         self._titles = [child for child in self.ax.get_children() if isinstance(child, Text)]
@@ -112,12 +114,11 @@ class Panel:
             text.set_parse_math(with_math)
         self._colors = cycler(color=theme.colors)
         self._backgrounds: dict[float, tuple[object, Any]] = {}  # The last one at each dpi.
-        self._on_canvas: object = None
         self._set_margins(np.array(MARGINS))
 
     @property
     def ratio(self) -> float:
-        return self.canvas.figure.dpi / DPI
+        return self.figure.dpi / DPI
 
     def clear(self) -> None:
         """Remove the data and titles. `Axes.clear` would also rebuild the ticks, slowly."""
@@ -131,17 +132,19 @@ class Panel:
         self.ax.set_autoscale_on(True)
         self.ax.set_prop_cycle(self._colors)
 
-    def paint_background(self) -> bool:
+    def paint_background(self, canvas: FigureCanvasAgg) -> bool:
         """Paint the empty axes, and return whether they look different from last time."""
         self.ax.apply_aspect()
         looks = self._looks()
         painted, background = self._backgrounds.get(self.ratio, (None, None))
         if looks != painted:
+            pixels = Bbox(np.round(self.cell.get_points()))
+            paper = Rectangle((pixels.x0, pixels.y0), *pixels.size, color=self.theme.paper, lw=0)
+            paper.draw(canvas.get_renderer())
             self._paint_axes()
-            self._backgrounds[self.ratio] = looks, self.canvas.copy_from_bbox(self._pixels())
-        elif looks != self._on_canvas:
-            self.canvas.restore_region(background)
-        self._on_canvas = looks
+            self._backgrounds[self.ratio] = looks, canvas.copy_from_bbox(pixels)
+        else:
+            canvas.restore_region(background)
         return looks != painted
 
     def make_room(self) -> bool:
@@ -177,7 +180,6 @@ class Panel:
             self._shrink(title, FONT_SIZE + 1, room)
         for artist in artists:
             self.ax.draw_artist(artist)
-        self._on_canvas = None
 
     def _read_as_asked(self, text: Text) -> None:
         """Dollar signs mean math if the widget asks for that, or if a title or axis label does."""
@@ -193,9 +195,6 @@ class Panel:
         axes = (self.ax.xaxis, self.ax.yaxis)
         return [axis for axis in axes if self.ax.axison and axis.get_visible()]
 
-    def _pixels(self) -> Bbox:
-        return Bbox(np.round(self.cell.get_points()))
-
     def _looks(self) -> object:
         """Return everything that the background and the margins depend on."""
         looks: list[object] = [self.ax.bbox.bounds, self.ax.viewLim.bounds, self._has_title()]
@@ -208,7 +207,6 @@ class Panel:
         return looks
 
     def _paint_axes(self) -> None:
-        self.canvas.fill(self._pixels())
         for axis in self._axes_shown():
             if axis.get_scale() == "linear":  # A log axis writes its powers in math mode.
                 for tick in axis.get_major_ticks():
@@ -227,4 +225,4 @@ class Panel:
     def _set_margins(self, margins: np.ndarray) -> None:
         self._margins = margins
         inner = Bbox.from_extents(*(self.cell.extents + self.ratio * margins * (1, 1, -1, -1)))
-        self.ax.set_position(inner.transformed(self.canvas.figure.transFigure.inverted()))
+        self.ax.set_position(inner.transformed(self.figure.transFigure.inverted()))

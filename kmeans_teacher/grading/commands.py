@@ -54,6 +54,8 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     option("--versions", type=_positive, required=True, metavar="N", help="how many papers")
     option("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
     option("--seed", metavar="S", help="any text (default: a secret one, kept in DIR/seed.txt)")
+    kinds = "step, converge, inertia, manhattan, scaling, silhouette (the default six), concepts"
+    option("--kinds", nargs="+", default=[], metavar="KIND", help=f"any of {kinds}")
     quiz.set_defaults(run=_quiz)
 
 
@@ -102,4 +104,4 @@ def _grade(args: argparse.Namespace) -> None:
 def _quiz(args: argparse.Namespace) -> None:
     from kmeans_teacher.quiz.folder import write_quiz
 
-    write_quiz(args.versions, args.out, args.seed)
+    write_quiz(args.versions, args.out, args.seed, args.kinds)

@@ -2,17 +2,22 @@
 
 import secrets
 from pathlib import Path
+from random import Random
 
 from kmeans_lab import exam
+from kmeans_lab.exam.concepts import concept
+from kmeans_lab.exam.problem import ExamProblem
 from kmeans_teacher.course.files import write_file
 from kmeans_teacher.quiz.formats import render
 
 MOST_VERSIONS = 1000
+NEIGHBORS = 10  # Papers whose numbers are this close have different answers to every problem.
 SEED = "seed.txt"
 
 
-def write_quiz(versions: int, folder: Path, seed: str | None = None) -> None:
+def write_quiz(versions: int, folder: Path, seed: str | None, kinds: list[str]) -> None:
     """Write the papers, solutions and question banks. The seed defaults to the folder's own."""
+    problems, concepts = exam.split_kinds(kinds or [*exam.KINDS])
     if versions > MOST_VERSIONS:
         raise ValueError(
             f"--versions is {versions}, but the limit is {MOST_VERSIONS}. "
@@ -27,7 +32,9 @@ def write_quiz(versions: int, folder: Path, seed: str | None = None) -> None:
         raise ValueError(f"The seed is empty. Give one with --seed, or in {record}.")
 
     files = {SEED: f"{seed}\n".encode()}  # First, so that an interrupted run can be repeated.
-    files |= render({kind: exam.variants(kind, versions, seed) for kind in exam.KINDS})
+    banks = {kind: variants(kind, versions, seed) for kind in problems}
+    rng = Random(f"exam concepts {seed}")
+    files |= render(banks, [[concept(name, rng) for name in concepts] for _ in range(versions)])
     for name, content in files.items():
         if (folder / name).exists() and (folder / name).read_bytes() != content:
             raise ValueError(
@@ -39,3 +46,17 @@ def write_quiz(versions: int, folder: Path, seed: str | None = None) -> None:
         write_file(folder / name, content)
     print(f"Wrote {', '.join(files)} to {folder}.")
     print("Only papers.html is for students. Each of the others gives the answers away.")
+
+
+def variants(kind: str, count: int, seed: str) -> list[ExamProblem]:
+    """Return different problems of one kind. A larger count only adds to the end of the list."""
+    rng = Random(f"exam {kind} {seed}")
+    problems: list[ExamProblem] = []
+    seen = set()
+    while len(problems) < count:
+        problem = exam.draw(kind, rng)
+        numbers = frozenset(problem.given.points.values()), frozenset(problem.given.centers)
+        if numbers not in seen and all(problem.answers != p.answers for p in problems[-NEIGHBORS:]):
+            seen.add(numbers)
+            problems.append(problem)
+    return problems

@@ -1,8 +1,9 @@
 """An exam as pages to print, and as question banks for Moodle and Canvas."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
+from kmeans_lab.exam.concepts import Concept
 from kmeans_lab.exam.problem import Diagram, ExamProblem, Number, Point, written
 from kmeans_teacher.course.files import zipped
 from kmeans_teacher.templating import templates_beside
@@ -10,12 +11,15 @@ from kmeans_teacher.templating import templates_beside
 TEMPLATES = templates_beside(__file__)
 
 
-def render(banks: Mapping[str, Sequence[ExamProblem]]) -> dict[str, bytes]:
-    """Return the files for these variants of each kind. The same variants give the same bytes."""
-    papers = list(zip(*banks.values(), strict=True))
+def render(
+    banks: Mapping[str, Sequence[ExamProblem]], concepts: Sequence[Sequence[Concept]]
+) -> dict[str, bytes]:
+    """Return the files for each kind's variants and each paper's concepts, always byte for byte."""
+    papers = [(problems, asked) for asked, *problems in zip(concepts, *banks.values(), strict=True)]
     # The code tells exams apart. It comes from the first paper, so it says nothing of the seed.
-    code = sha256(repr([problem.question for problem in papers[0]]).encode()).hexdigest()[:6]
-    quiz, marks = f"kmeans_{code}", sum(len(problem.answers) for problem in papers[0])
+    problems, asked = papers[0]
+    code = sha256(repr([*(one.question for one in problems), *asked]).encode()).hexdigest()[:6]
+    quiz, marks = f"kmeans_{code}", sum(len(one.answers) for one in problems) + len(asked)
     names = {"banks": banks, "papers": papers, "code": code, "quiz": quiz, "marks": marks}
 
     def fill(template: str) -> bytes:
@@ -43,16 +47,12 @@ def spellings(answer: Number) -> list[str]:
     return list(dict.fromkeys([*decimals, *commas, str(answer)]))
 
 
-def placer(diagram: Diagram) -> Callable[[Point, int], tuple[float, float]]:
-    """Return the function that finds a point in the picture. On a line, it goes in a given row."""
+def place(diagram: Diagram, point: Point, row: int) -> tuple[float, float]:
+    """Return where a point is in the picture. On a line, it goes in the given row."""
     low, high = diagram.corners
-
-    def place(point: Point, row: int) -> tuple[float, float]:
-        shares = [float(v - a) / float(b - a) for v, a, b in zip(point, low, high, strict=True)]
-        across, up = shares if len(shares) == 2 else (shares[0], row / 4)
-        return round(150 * across, 1), round(-150 * up, 1)
-
-    return place
+    shares = [float(v - a) / float(b - a) for v, a, b in zip(point, low, high, strict=True)]
+    across, up = shares if len(shares) == 2 else (shares[0], row / 4)
+    return round(150 * across, 1), round(-150 * up, 1)
 
 
-TEMPLATES.filters |= {"written": written, "spellings": spellings, "placer": placer}
+TEMPLATES.filters |= {"written": written, "spellings": spellings, "place": place}

@@ -18,6 +18,15 @@ def draw(ax, n):
 
 Live(draw, {"n": slider("n", 1, 2, 1)}, height=200)
 """
+# Each key takes the kernel a while, so ipywidgets holds the later ones back, as on a slow link.
+SLOW = """
+import time
+from kmeans_lab import widgets
+w = widgets.practice("silhouette", "labels")
+for box in w._inputs.children:
+    box.observe(lambda _: time.sleep(0.15), "value")
+w
+"""
 CORNER = "canvas => canvas.getContext('2d').getImageData(0, 0, 1, 1).data[0]"
 
 
@@ -153,3 +162,28 @@ def test_a_long_readout_is_not_clipped(notebook_of):
     with notebook_of(IMPORTS + "widgets.two_runs()", width=1100) as notebook:
         readout = notebook.page.locator(".widget-readout", has_text="1000")
         assert readout.evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_practice_marks_what_is_on_screen_and_says_when_the_kernel_is_shut_down(notebook_of):
+    with notebook_of(SLOW) as notebook:
+        page, caption = notebook.page, notebook.captions
+        boxes = page.locator(".kl-answer input")
+        answers = notebook.evaluate("[f'{float(a):.2f}' for a in w.task.answers.values()]")
+        for box, answer in zip(boxes.all(), answers, strict=True):
+            box.press_sequentially(answer)
+        page.get_by_role("button", name="Check", exact=True).click()
+        expect(caption).to_contain_text("All 3 are right")
+        boxes.first.press("Home")
+        boxes.first.press_sequentially("99")
+        expect(caption).to_contain_text("press Check")
+        boxes.first.press_sequentially("99\n")
+        expect(caption).to_contain_text("2 of 3 right")
+        expect(boxes.first).to_have_value(f"9999{answers[0]}")
+
+        page.get_by_label("Problem").select_option(label="Concepts")
+        page.get_by_role("button", name="They disagree about every point").click()
+        expect(caption).to_contain_text("is wrong. Cluster 0")
+        expect(notebook.pictures).to_be_hidden()
+
+        notebook.shut_down_kernel()
+        expect(page.get_by_text("Run this cell again")).to_be_visible()

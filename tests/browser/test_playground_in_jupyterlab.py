@@ -178,10 +178,15 @@ def test_present_fills_the_screen_with_large_type_and_a_clicker_steps_it(noteboo
     page.wait_for_function(
         "document.querySelector('.kl-canvas').getBoundingClientRect().width > 1200"
     )
+    notebook.settle()
     assert notebook.captions.bounding_box()["height"] > 1.5 * before
     for key in ["PageDown"] * 4 + ["F5", "PageUp"]:
         keys.press(key)
     until(notebook, "w.controls['index'].value == 3")
+    # The kernel is ahead of the picture, whose handles still move while the centers glide.
+    change = notebook.evaluate("w.picture.frame['change']")
+    expect(notebook.pictures).to_have_attribute("data-change", str(change))
+    notebook.settle()
     handle = page.locator(".kl-handle").first.bounding_box()
     goal = handle["x"] + handle["width"] / 2 + 100, handle["y"] + handle["height"] / 2
     page.locator(".kl-handle").first.hover()

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from fractions import Fraction
+from hashlib import sha256
 from xml.etree import ElementTree
 
 import lab_driver
@@ -10,10 +11,12 @@ import pytest
 from bs4 import BeautifulSoup
 
 from kmeans_lab import exam
+from kmeans_lab.exam.concepts import CONCEPTS
 from kmeans_teacher.cli import main
+from kmeans_teacher.quiz.folder import variants
 
 VERSIONS, SEED = 7, "<seed> & é"
-BANKS = [exam.variants(kind, VERSIONS, SEED) for kind in exam.KINDS]
+BANKS = [variants(kind, VERSIONS, SEED) for kind in exam.KINDS]
 
 
 def quiz(folder, *options, versions=2):
@@ -30,6 +33,17 @@ def soup(text):
 
 def paragraphs(node):
     return [p.text for p in node.select("p")]
+
+
+def wording(problem):
+    return [*filter(None, [*problem.question, problem.note])]
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mixed")
+    assert quiz(folder, "--seed", SEED, "--kinds", "concepts", "scaling", "pca") == 0
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +64,7 @@ def test_each_paper_holds_only_questions_and_its_solutions_answer_them(folder):
         assert solution.h1.text.endswith(f"paper {number}")
         sections = zip(problems, paper.select("section"), solution.select("section"), strict=True)
         for problem, asked, solved in sections:
-            assert paragraphs(asked) == [*problem.question, "".join(problem.answers)]
+            assert paragraphs(asked) == [*wording(problem), "".join(problem.answers)]
             assert paragraphs(solved)[1:] == [line.words for line in problem.working]
             marked = [Fraction(cell.text) for cell in solved.select(".right td")]
             assert marked == [*problem.answers.values()]
@@ -95,6 +109,58 @@ def test_canvas_gets_a_quiz_that_draws_one_of_each_kind(folder):
             assert accepted == {label: {value} for label, value in problem.answers.items()}
 
 
+def test_a_seed_gives_the_papers_and_solutions_that_it_gave_in_the_last_release(folder):
+    note, digests = BANKS[4][0].note, []
+    for name in "papers.html", "solutions.html":
+        text = " ".join(article.text for article in soup((folder / name).read_bytes())("article"))
+        assert text.count(note) == VERSIONS
+        digests.append(sha256(" ".join(text.replace(note, "").split()).encode()).hexdigest()[:12])
+    assert digests == ["4996a0018614", "1a407ab1379a"]  # Of the files that commit a2eda71 wrote.
+
+
+def test_the_banks_say_whose_range_and_how_to_type_a_number(folder):
+    text = (folder / "moodle.xml").read_text("utf-8")
+    assert text.count("ranges of the whole data set") == VERSIONS
+    assert text.count("Do not use a comma or a fraction") == 6 * VERSIONS
+
+
+def test_the_key_to_each_papers_concepts_picks_the_right_choices(mixed):
+    papers, solutions = (
+        soup((mixed / name).read_bytes())("article") for name in ("papers.html", "solutions.html")
+    )
+    keys = [[cell.text for cell in one.select(".right")[-1]("td")] for one in solutions]
+    assert keys[0] != keys[1]
+    for paper, key in zip(papers, keys, strict=True):
+        assert "out of 18" in paper.text and len(paper("section")) == 14
+        for asked, letter, entry in zip(paper("ol"), key, CONCEPTS.values(), strict=True):
+            assert [asked("li")["ABCD".index(letter)].text] == list(entry["right"])
+            assert not [why for why in entry["right"].values() if why in paper.text]
+
+
+def test_both_banks_get_each_concept_once_as_a_shuffled_multiple_choice(mixed):
+    moodle = ElementTree.parse(mixed / "moodle.xml").findall("question[@type='multichoice']")
+    with zipfile.ZipFile(mixed / "canvas.zip") as archive:
+        files = {name.split("/")[-1]: archive.read(name) for name in archive.namelist()}
+    settings = ElementTree.fromstring(files.pop("assessment_meta.xml"))
+    assert settings.findtext("{*}shuffle_answers") == "true"
+    assert settings.findtext("{*}points_possible") == "18"
+    canvas = ElementTree.fromstring(files[f"{settings.get('identifier')}.xml"])
+    items = canvas.findall("*/*/{*}item")
+    for entry, question, item in zip(CONCEPTS.values(), moodle, items, strict=True):
+        assert question.findtext("shuffleanswers") == question.findtext("single") == "true"
+        for side, fraction in ("right", 100), ("wrong", 0):
+            assert entry[side] == {
+                soup(answer.findtext("text")).text: soup(answer.findtext("feedback/text")).text
+                for answer in question.findall(f"answer[@fraction='{fraction}']")
+            }
+        choices = {
+            label.get("ident"): label.findtext(".//{*}mattext")
+            for label in item.iterfind(".//{*}response_label")
+        }
+        assert choices.pop(item.findtext(".//{*}varequal")) in entry["right"]
+        assert set(choices.values()) == set(entry["wrong"])
+
+
 def test_the_secret_seed_is_recorded_once_and_remakes_the_exam(tmp_path, capsys):
     one, other, again = (tmp_path / name for name in "abc")
     assert quiz(one) == quiz(other) == 0
@@ -128,14 +194,18 @@ def test_bad_options_are_refused(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert quiz(tmp_path, versions=1001) == quiz(tmp_path, "--seed", " ") == 1
     assert quiz(tmp_path / "file") == 1
-    assert re.search("(?s)limit is 1000.*seed is empty.*is a file", capsys.readouterr().err)
+    assert quiz(tmp_path, "--kinds", "step", "concept") == 1
+    complaints = "(?s)limit is 1000.*seed is empty.*is a file.*'concept' is not a kind"
+    assert re.search(complaints, capsys.readouterr().err)
     assert contents(tmp_path) == {"file": b""}
 
 
 @pytest.mark.skipif(not lab_driver.find_chromium(), reason="No Chromium on the PATH.")
-def test_a_paper_prints_on_the_two_sides_of_one_sheet(folder):
+def test_no_two_papers_share_a_sheet(folder, mixed, tmp_path):
+    assert quiz(tmp_path, "--kinds", "concepts") == 0
     with lab_driver.chromium() as browser:
         page = browser.new_page()
-        page.goto((folder / "papers.html").as_uri())
-        for size in "A4", "Letter":
-            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=size))) == 2 * VERSIONS
+        for place, pages in {folder: 2 * VERSIONS, mixed: 4 * 2, tmp_path: 2 * 2}.items():
+            page.goto((place / "papers.html").as_uri())
+            for size in "A4", "Letter":
+                assert len(re.findall(rb"/Type /Page\b", page.pdf(format=size))) == pages

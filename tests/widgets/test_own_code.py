@@ -1,6 +1,5 @@
 """The playground on a student's own functions: it says what they did, and marks what is wrong."""
 
-import contextlib
 import sys
 
 import numpy as np

@@ -1,4 +1,5 @@
 import runpy
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -167,6 +168,26 @@ def test_with_more_features_the_caption_says_why_nothing_can_be_dragged(drive):
     assert "No regions or dragging: k-means uses all 4 features" in user.caption
     assert user.live.picture.frame["handles"] is None and not user.widget.axes[0].collections
     assert user.widget.axes[0].get_xlabel() == datasets.iris().feature_names[2]
+
+
+def test_gentoo_is_green_and_the_points_can_still_be_edited(drive):
+    penguins = datasets.penguins()
+    user = drive(
+        widgets.playground(replace(penguins, X=penguins.X[:, :2], feature_names=["a", "b"]))
+    )
+    last = user.widget.steps[-1]
+    gentoo = np.bincount(last.labels[penguins.y == "Gentoo"]).argmax()
+    assert user.widget._scene.colors[gentoo] == 2
+    user.set("Click to", "add points").gesture("press", (40, 15)).set("Start", "k-means++")
+    assert len(user.widget.X) == len(penguins.X) + 1
+
+
+def test_back_pauses_play_by_both_of_its_names(drive):
+    user = drive(widgets.playground())
+    play = user.widget._panel.play
+    play.set_state({"playing": True})
+    user.click("Back")
+    assert play.get_state()["playing"] is play._playing is False
 
 
 def test_a_finished_run_stays_finished_and_keeps_its_colors_under_a_new_seed(drive):

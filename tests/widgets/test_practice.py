@@ -4,13 +4,15 @@ import ipywidgets
 import pytest
 
 from kmeans_lab import exam, widgets
+from kmeans_lab.exam.concepts import CONCEPTS
 from kmeans_lab.exam.problem import written
 from kmeans_lab.widgets.lifetime import parts_of
+from kmeans_teacher.quiz.folder import variants
 
 
 def boxes(user):
     found = [part for part in parts_of(user.widget) if isinstance(part, ipywidgets.Text)]
-    return {box.description: box for box in found if box.layout.display != "none"}
+    return {box.description: box for box in found}
 
 
 def answer(user, texts):
@@ -57,8 +59,35 @@ def test_the_first_problem_is_fixed_and_the_later_ones_are_fresh(drive):
     assert boxes(one.set("Problem", "silhouette")).keys() == {"a", "b", "Silhouette"}
 
 
+def test_check_marks_the_text_that_came_with_it_until_a_box_is_edited(drive):
+    user = drive(widgets.practice("silhouette"))
+    right = [*map(written, user.widget.task.answers.values())]
+    user.widget.answer({"typed": right})
+    boxes(user)["a"].value = right[0]  # The box's own message, which comes late.
+    assert user.caption.startswith("All 3")
+    boxes(user)["a"].value = "1234"
+    assert user.caption.endswith("press Check.") and "kl-right" not in boxes(user)["a"]._dom_classes
+
+
+def test_concepts_come_round_in_turn_and_each_choice_is_explained(drive):
+    user, titles = drive(widgets.practice("step", "concepts")), set()
+    user.widget._kind.value = "concepts"
+    task = user.widget.task
+    for letter, (words, why) in task.choices.items():
+        assert why not in page(user)
+        user[f"{letter}. {words}"].click()
+        assert user.caption == f"{letter} is {'right' if letter == task.answer else 'wrong'}. {why}"
+    user["Show working"].click()
+    assert user.caption.startswith(f"{task.answer} is right.")
+    before = len(ipywidgets.widgets.widget._instances)
+    for _ in CONCEPTS:
+        user["New problem"].click()
+        titles.add(user.widget.task.title)
+    assert len(titles) == 13 and len(ipywidgets.widgets.widget._instances) == before
+
+
 def test_an_exams_seed_does_not_replay_the_exam(drive):
-    assert drive(widgets.practice("step", seed=7)).widget.task not in exam.variants("step", 20, "7")
+    assert drive(widgets.practice("step", seed=7)).widget.task not in variants("step", 20, "7")
 
 
 def test_an_unknown_kind_is_refused():

@@ -87,6 +87,25 @@ def test_a_clicker_moves_the_first_slider_or_the_named_one(drive):
     assert turned(-1, 1, 1, 1, clicker="b") == "0.0 100"
 
 
+def test_cues_add_up_and_are_taken_back_in_order(drive):
+    controls = {"a": slider("a", 0, 9, 4), "b": notches("b", [1, 10, 100])}
+    user = drive(Live(lambda ax, a, b: f"{a} {b}", controls).cue({"a": 7}, {"b": 100}))
+    seen = []
+    for steps in 1, 1, 1, -1, -1:
+        user.live.answer({"turn": steps})
+        seen.append((user.caption, user.frame["clicks"]["at"]))
+    assert seen == [("7 1", 1), ("7 100", 2), ("7 100", 2), ("7 1", 1), ("4 1", 0)]
+    with pytest.raises(ValueError, match=r"named 'c'\. Use a, b"):
+        user.live.cue({"c": 1})
+
+
+def test_the_browser_never_hears_of_a_slider_with_a_range_of_one_value():
+    step = slider("Step", 0, 0, 0)
+    assert step.get_state("max") == {"min": 0, "max": 1, "disabled": True} and step.max == 0
+    step.max = 1
+    assert step.get_state("max") == {"min": 0, "max": 1, "disabled": False}
+
+
 @pytest.mark.parametrize("make", [widgets.playground, widgets.compress_photo, noise])
 def test_the_picture_on_screen_is_saved_in_each_format(drive, tmp_path, make):
     user = drive(make())

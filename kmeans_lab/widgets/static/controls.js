@@ -1,7 +1,5 @@
 // The Present and Save buttons, the keys, and repairs to the stock controls around a picture.
 
-const CLICKER = { PageDown: 1, PageUp: -1 };
-
 function addPresentButton(tools, el, signal) {
   const button = add(tools, "button", "jupyter-button");
   const live = () => el.closest(".kl-live");
@@ -41,22 +39,30 @@ function addSaveMenu(tools, model, el, say) {
 }
 
 function handleKeys(model, el, signal) {
+  // A box's text can reach the kernel later than a click does, so Check takes the text along.
+  const check = (event) => {
+    const boxes = [...el.closest(".kl-live").querySelectorAll(".kl-answer input")];
+    take(event), tell(model, el, { typed: boxes.map((box) => box.value) });
+  };
+  const isCheck = ({ target }) => target.closest?.(".kl-check")?.closest(".kl-live").contains(el);
+  addEventListener("click", (event) => isCheck(event) && check(event), { capture: true, signal });
+
   const listener = (event) => {
     const { target, key, shiftKey, ctrlKey, metaKey } = event;
     const live = el.closest(".kl-live");
-    const take = () => (event.preventDefault(), event.stopImmediatePropagation());
     if (live && live === document.fullscreenElement) {
-      if (key in CLICKER) return take(), tell(model, el, { turn: CLICKER[key] });
+      if (key in CLICKER) return take(event), tell(model, el, { turn: CLICKER[key] });
       // A clicker's other button sends F5, and no key may reach the hidden notebook.
-      if (key === "F5" || (!live.contains(target) && key !== "Tab")) return take();
+      if (key === "F5" || (!live.contains(target) && key !== "Tab")) return take(event);
     }
     if (!live?.contains(target)) return;
+    if (key === "Enter" && !shiftKey && target.closest(".kl-answer")) return check(event);
     const undo = live.querySelector(".kl-undo");
-    if (undo && key === "z" && (ctrlKey || metaKey)) return take(), undo.click();
+    if (undo && key === "z" && (ctrlKey || metaKey)) return take(event), undo.click();
 
     // A stock slider's End key goes to the maximum that the slider had when it was first shown.
     const slider = target.closest(".noUi-target")?.noUiSlider;
-    if (slider && key === "End") return take(), slider.set(slider.options.range.max);
+    if (slider && key === "End") return take(event), slider.set(slider.options.range.max);
 
     // JupyterLab would take a menu's arrow keys to change cell, and its letters as commands.
     // It keeps Escape, and combinations such as Shift+Enter and Ctrl+S.

@@ -1,6 +1,9 @@
-// What the picture and the transfer buttons both need. Python joins the scripts into one module.
+// What several widgets need. Python joins the scripts into one module.
 
 const NO_KERNEL = "The kernel has restarted or stopped. Run this cell again.";
+const CLICKER = { PageDown: 1, PageUp: -1 };
+
+const take = (event) => (event.preventDefault(), event.stopImmediatePropagation());
 
 function add(parent, tag, className, attributes = {}) {
   const element = parent.appendChild(document.createElement(tag));

@@ -2,6 +2,7 @@
 
 const GLIDE = 500; // Milliseconds.
 const REST = 150; // After this long with no change, a light frame is replaced by a sharp one.
+const IN_USE = ":hover, :focus-within, :fullscreen *";
 
 const same = (a, b) => Object.keys(a).every((key) => a[key] === b[key]);
 
@@ -17,7 +18,7 @@ function followFrames(model, el, show, signal) {
 
   function ask(sharp) {
     const progress = Math.min(1, (performance.now() - began) / GLIDE);
-    leads ||= document.hasFocus() && el.closest(".kl-live").matches(":hover, :focus-within");
+    leads ||= document.hasFocus() && el.closest(".kl-live").matches(IN_USE);
     asked = Math.random();
     tell(model, el, { screen, change, progress, sharp, leads, id: asked });
   }
@@ -56,7 +57,7 @@ function followFrames(model, el, show, signal) {
 }
 
 function render({ model, el }) {
-  const life = new AbortController();
+  const [life, kernel] = [new AbortController(), model.widget_manager?.kernel];
   el.classList.add("kl-picture");
   add(el, "style", "").textContent = `.${model.get("still")} { display: none !important; }`;
   const stage = add(el, "div", "kl-stage");
@@ -90,7 +91,7 @@ function render({ model, el }) {
     canvas.ariaLabel = frame.caption || frame.problem;
     canvas.classList.toggle("kl-stale", frame.stale);
     write(caption, frame.caption);
-    say(frame.problem);
+    say(kernel === null || kernel?.isDisposed ? NO_KERNEL : frame.problem);
     updateHandles(frame.handles);
     nameControls(el.closest(".kl-live"));
   }
@@ -102,8 +103,16 @@ function render({ model, el }) {
   });
   growth.observe(caption);
 
-  // After a moment, so that ipywidgets has marked the rest of the widget.
+  // ipywidgets takes a moment to mark the widget after a restart, and never does after a shutdown.
   model.on("comm_live_update", () => setTimeout(() => say(isCutOff(el) ? NO_KERNEL : ""), 100));
+  kernel?.disposed?.connect(() => say(NO_KERNEL));
+
+  // For a lecture. The clicks are counted here too, so that it never waits for the kernel.
+  el.stepOn = (turn) => {
+    const { clicks } = model.get("frame");
+    const at = clicks.at + turn;
+    return at >= 0 && at <= clicks.last && tell(model, el, { turn }) && ((clicks.at = at), true);
+  };
 
   addSaveMenu(tools, model, el, say);
   addPresentButton(tools, el, life.signal);

@@ -27,7 +27,7 @@ function watchScreen(el, stage, changed, signal) {
   function measure() {
     const live = el.closest(".kl-live");
     if (signal.aborted || !live || !el.clientWidth) return;
-    const presenting = document.fullscreenElement === live;
+    const presenting = live.closest(":fullscreen");
     const across = Math.min(innerWidth / SLIDE[0], innerHeight / SLIDE[1]);
     const zoom = presenting ? Math.max(1, Math.floor(20 * across) / 20) : 0;
     live.style.setProperty("--kl-zoom", zoom || 1);
@@ -60,11 +60,6 @@ function watchScreen(el, stage, changed, signal) {
     clearTimeout(timer);
     timer = setTimeout(measure, timer ? 100 : 0);
   };
-  const watchRatio = () => {
-    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
-    query.addEventListener("change", () => (soon(), watchRatio()), { once: true, signal });
-  };
-  watchRatio();
   lessMotion.addEventListener("change", soon, { signal });
   addEventListener("resize", soon, { signal });
   document.addEventListener("fullscreenchange", measure, { signal });

@@ -9,15 +9,11 @@ from matplotlib.axes import Axes
 from ..handles import Handles
 from ..views import MOST_CLUSTERS
 from .board import Board, tidy
-from .scene import Scene, free_colors
+from .scene import Scene
 from .setup import BY_HAND, Setup
 
-TOOLS = ADD_CENTER, ADD_POINTS, MOVE_POINT, ERASE = (
-    "add a center",
-    "add points",
-    "move a point",
-    "erase points",
-)
+TOOLS = "add a center", "add points", "move a point", "erase points"
+ADD_CENTER, ADD_POINTS, MOVE_POINT, ERASE = TOOLS
 BRUSH = 0.05  # Its radius, as a share of the picture's height.
 
 
@@ -58,7 +54,7 @@ class Editor:
         if self._tool != ADD_CENTER:
             self._edit_points(place, first=True)
         elif k < min(MOST_CLUSTERS, len(self._setup.data.X)):
-            self._start_from(np.vstack([self._centers, place]), free_colors(self._colors, k + 1))
+            self._start_from(np.vstack([self._centers, place]), self._colors)
 
     def _sweep(self, place: np.ndarray) -> None:
         if self._tool != ADD_CENTER:

@@ -32,6 +32,8 @@ class ControlPanel:
         self.axes = axis_menus(setup.board.points.names)
         self.step = slider("Step", 0, 0, 0).add_class("kl-scrubber")
         self.play = ipywidgets.Play(max=0, interval=MILLISECONDS_PER_STEP, show_repeat=False)
+        # Colab's page reads `playing`, as in ipywidgets 8, though its kernel has 7's `_playing`.
+        self.play.add_traits(playing=traitlets.Bool().tag(sync=True))
         traitlets.link((self.step, "value"), (self.play, "value"))
         traitlets.dlink((self.step, "max"), (self.play, "max"))
         self.back = ipywidgets.Button(description="Back", icon="step-backward")
@@ -40,7 +42,7 @@ class ControlPanel:
         self.tool = choice("Click to", TOOLS)
         self.undo = ipywidgets.Button(description="Undo", disabled=True).add_class("kl-undo")
         self.tool.disabled = len(setup.board.points.names) != 2
-        self._code = ipywidgets.HTML().add_class("kl-code")
+        self.code = ipywidgets.HTML().add_class("kl-code")
         self.show(setup)
 
     def above(self) -> list[ipywidgets.Widget]:
@@ -49,10 +51,6 @@ class ControlPanel:
         settings = row(*self.axes.values(), *self.settings.values())
         return [settings, transport.add_class("kl-transport")]
 
-    def below(self) -> list[ipywidgets.Widget]:
-        """Return what stands below the picture."""
-        return [self._code]
-
     def changes_to(self, setup: Setup) -> dict[str, Any]:
         """Return the settings whose controls no longer agree with the setup."""
         values = {name: control.value for name, control in self.settings.items()}
@@ -60,7 +58,9 @@ class ControlPanel:
 
     def show(self, setup: Setup) -> None:
         """Set the controls from a setup, and offer only the choices that suit it."""
-        names = setup.board.points.metrics() + [setup.metric] * isinstance(setup.metric, str)
+        names = setup.board.points.metrics()
+        if isinstance(setup.metric, str):
+            names = [*names, setup.metric]
         _offer(self.settings["metric"], {name: name for name in names} | self._given_metric)
         _offer(self.settings["init"], setup.starts())
         self.settings["k"].max = max(setup.k, setup.most_clusters())
@@ -70,12 +70,11 @@ class ControlPanel:
 
     def show_code(self, code: str) -> None:
         """Show the code that reproduces the picture."""
-        self._code.value = f'<pre tabindex="0">{html.escape(code)}</pre>'
+        self.code.value = f'<pre tabindex="0">{html.escape(code)}</pre>'
 
     def move(self, steps: int) -> None:
         """Pause, and go this many steps on."""
-        playing = "playing" if self.play.has_trait("playing") else "_playing"  # Colab's ipywidgets.
-        setattr(self.play, playing, False)
+        self.play.playing = self.play._playing = False
         self.step.value += steps
 
     def fit_to(self, n_steps: int) -> None:

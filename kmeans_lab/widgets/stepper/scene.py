@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from ...metrics import get_metric
 from ...plots.clustering import center_places, draw_clustering, has_rays
-from ...plots.colors import ColorKeeper
+from ...plots.colors import ColorKeeper, match_colors
 from ...plots.marks import frame
 from ...plots.plane import Plane
 from ...plots.regions import draw_regions
@@ -36,7 +36,8 @@ class Scene:
         self.run = record(setup.model(), self.X, own_code) if setup.k else Recording()
         self._faults: dict[int, Misstep | None] = {}
         # The final clusters agree in color with the last run's, but a placed center keeps its own.
-        self.colors = np.array(free_colors(setup.colors, setup.k), dtype=int)
+        taken = setup.colors[: setup.k]
+        self.colors = match_colors(range(len(taken)), taken, setup.k)
         labels = self.run.steps[-1].labels if self.run.steps else None
         if labels is not None and setup.placed is None:
             self.colors = keep_colors(labels, setup.k)
@@ -125,12 +126,3 @@ class Scene:
 def center_name(metric: object) -> str:
     """Return what a metric's center is called, such as "median"."""
     return get_metric(metric).best_center.__name__.replace("_", " ")
-
-
-def free_colors(taken: tuple[int, ...], k: int) -> tuple[int, ...]:
-    """Return K color numbers: those that are taken, and then the first that are free.
-
-    >>> free_colors((2, 0), 4)
-    (2, 0, 1, 3)
-    """
-    return (*taken, *(number for number in range(k) if number not in taken))[:k]

@@ -39,11 +39,12 @@ class Playground(Live):
     def __init__(self, given: Any, setup: Setup, own_code: OwnCode) -> None:
         self._given, self._setup = given, setup
         self._earlier: deque[tuple[Setup, object]] = deque(maxlen=MOST_UNDONE)
-        self._keep_colors = ColorKeeper()
+        self._keep_colors = ColorKeeper(setup.board.points.classes)
         self._scene = Scene(setup, own_code, self._keep_colors)
         self._index = self._index_before = 0
         self._panel = panel = ControlPanel(setup)
         panel.fit_to(len(self._scene.run.steps))
+        self._cues = panel.step
         self._editor = Editor(self._edit)
         super().__init__(
             self._show,
@@ -53,11 +54,11 @@ class Playground(Live):
             height=480,
             handles=self._editor.handles,
             above=panel.above(),
-            below=panel.below(),
+            below=[panel.code],
         )
         self.add_class("kl-playground")
-        panel.back.on_click(self.callback(lambda _: self.turn(-1)))
-        panel.next.on_click(self.callback(lambda _: self.turn(+1)))
+        panel.back.on_click(self.callback(lambda _: panel.move(-1)))
+        panel.next.on_click(self.callback(lambda _: panel.move(+1)))
         panel.undo.on_click(self.callback(lambda _: self._undo()))
 
     @property
@@ -82,7 +83,8 @@ class Playground(Live):
 
     def turn(self, steps: int) -> None:
         """Pause, and go this many steps on."""
-        self._panel.move(steps)
+        self._panel.move(0)
+        super().turn(steps)
 
     def export(self, kind: str) -> bytes:
         """Return the picture, the whole run as a "gif", or the code as "py"."""
@@ -112,6 +114,8 @@ class Playground(Live):
         """Go on to a setup. Undo takes back all that was done in one `stroke`."""
         if stroke is not None and not (self._earlier and self._earlier[-1][1] == stroke):
             self._earlier.append((self._setup, stroke))
+        if setup.board.is_edited and not self._setup.board.is_edited:
+            self._keep_colors = ColorKeeper()  # The classes no longer go with the points.
         self._setup = setup
         self._panel.show(setup)
         self._panel.undo.disabled = not self._earlier

@@ -37,6 +37,28 @@
 {% endfor %}
 </section>
 {% endfor %}
+{# Canvas shuffles the choices for each student, so one paper's concepts serve for all. Their
+   explanations are left out, because Canvas would show them as soon as a student hands in. #}
+{% for concept in papers[0][1] %}
+<item ident="{{ quiz }}_concept_{{ loop.index }}" title="{{ concept.title }}">
+<itemmetadata><qtimetadata>
+<qtimetadatafield><fieldlabel>question_type</fieldlabel><fieldentry>multiple_choice_question</fieldentry></qtimetadatafield>
+<qtimetadatafield><fieldlabel>points_possible</fieldlabel><fieldentry>1</fieldentry></qtimetadatafield>
+</qtimetadata></itemmetadata>
+<presentation>
+<material><mattext texttype="text/plain">{{ concept.question }}</mattext></material>
+<response_lid ident="response1" rcardinality="Single"><render_choice>
+{% for letter, (choice, _) in concept.choices.items() %}
+<response_label ident="{{ letter }}"><material><mattext texttype="text/plain">{{ choice }}</mattext></material></response_label>
+{% endfor %}
+</render_choice></response_lid>
+</presentation>
+<resprocessing>
+<outcomes><decvar varname="SCORE" vartype="Decimal" minvalue="0" maxvalue="100"/></outcomes>
+<respcondition continue="No"><conditionvar><varequal respident="response1">{{ concept.answer }}</varequal></conditionvar><setvar varname="SCORE" action="Set">100</setvar></respcondition>
+</resprocessing>
+</item>
+{% endfor %}
 </section>
 </assessment>
 </questestinterop>

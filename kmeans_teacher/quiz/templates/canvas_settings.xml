@@ -4,6 +4,7 @@
 <quiz_type>assignment</quiz_type>
 <points_possible>{{ marks }}</points_possible>
 <allowed_attempts>1</allowed_attempts>
+<shuffle_answers>true</shuffle_answers>
 <show_correct_answers>false</show_correct_answers>
 <available>false</available>
 </quiz>

@@ -10,4 +10,18 @@
 </question>
 {% endfor %}
 {% endfor %}
+{# Moodle shuffles the choices for each student, so one paper's concepts serve for all. #}
+{% for concept in papers[0][1] %}
+{% if loop.first %}
+<question type="category"><category><text>k-means exam {{ code }}/{{ banks | length + 1 }}. Concepts</text></category></question>
+{% endif %}
+<question type="multichoice">
+<name><text>{{ concept.title }}</text></name>
+<questiontext format="html"><text>{{ concept.question | e | forceescape }}</text></questiontext>
+<defaultgrade>1</defaultgrade><single>true</single><shuffleanswers>true</shuffleanswers><answernumbering>ABCD</answernumbering>
+{% for letter, (choice, why) in concept.choices.items() %}
+<answer fraction="{{ 100 if letter == concept.answer else 0 }}" format="html"><text>{{ choice | e | forceescape }}</text><feedback format="html"><text>{{ why | e | forceescape }}</text></feedback></answer>
+{% endfor %}
+</question>
+{% endfor %}
 </quiz>
