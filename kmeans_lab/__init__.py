@@ -3,10 +3,7 @@
     lloyd.py  metrics.py  seeding.py  kmeans.py  scalers.py  scores.py
 
 >>> from kmeans_lab import KMeans
->>> model = KMeans(n_clusters=2, init=[0, 10]).fit([1, 2, 3, 11, 12, 13])
->>> model.labels_.tolist()
-[0, 0, 0, 1, 1, 1]
->>> model.cluster_centers_.tolist()
+>>> KMeans(n_clusters=2, init=[0, 10]).fit([1, 2, 3, 11, 12, 13]).cluster_centers_.tolist()
 [[2.0], [12.0]]
 """
 

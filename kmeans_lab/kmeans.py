@@ -2,25 +2,29 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any, Self
+from dataclasses import KW_ONLY, dataclass
+from typing import Self
 
 import numpy as np
 
-from .encoding import Array
+from .encoding import Array, Data, Seed
 from .engine import fitted
 from .engine.estimator import Estimator
+from .engine.job import Job
 from .engine.progress import Progress
 from .engine.refine import refine
 from .engine.replay import replay
-from .engine.restarts import outcomes
-from .engine.settings import prepare
+from .engine.runs import outcomes
+from .engine.starts import place_starts
 from .lloyd import Assign, Step, Update
+from .metrics import MetricLike
 
 
 class ConvergenceWarning(UserWarning):
     """A run ran out of iterations, or found fewer clusters than it was asked for."""
 
 
+@dataclass(eq=False, repr=False)
 class KMeans(Estimator):
     """Split points into `n_clusters` groups, each gathered around a center.
 
@@ -63,52 +67,39 @@ class KMeans(Estimator):
     ([[0.0, 1.0], [9.0, 1.0]], 4.0)
     """
 
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        *,
-        metric: str | Callable[[Any, Any], Any] = "euclidean",
-        init: Any = "k-means++",
-        n_init: int | str = 1,
-        max_iter: int = 1000,
-        tol: float = 0.0,
-        refine: bool = False,
-        random_state: Any = None,
-        verbose: int = 0,
-        algorithm: str = "lloyd",
-        copy_x: bool = True,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.metric = metric
-        self.init = init
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.refine = refine
-        self.random_state = random_state
-        self.verbose = verbose
-        self.algorithm = algorithm
-        self.copy_x = copy_x
+    n_clusters: int = 8
+    _: KW_ONLY
+    metric: MetricLike = "euclidean"
+    init: str | Data | Callable[[Array, int, "np.random.RandomState"], Data] = "k-means++"
+    n_init: int | str = 1
+    max_iter: int = 1000
+    tol: float = 0.0
+    refine: bool = False
+    random_state: Seed = None
+    verbose: int = 0
+    algorithm: str = "lloyd"
+    copy_x: bool = True
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Data, y: object = None, sample_weight: Data | None = None) -> Self:
         """Cluster X, of shape (n_samples, n_features). `y` is ignored."""
         with Progress("k-means") as report:
-            problem, starts, rng = prepare(self, X, sample_weight, report)
-            best = min(outcomes(problem, starts, self.verbose), key=lambda run: run.inertia)
+            job = Job(self, X, sample_weight, report)
+            starts = place_starts(job, self.init, self.n_init)
+            best = min(outcomes(job, starts, self.verbose), key=lambda run: run.inertia)
             if self.refine:
-                for better in refine(problem, best, rng):
+                for better in refine(job, best):
                     best = better
-        self.labels_ = problem.all_labels(best.labels, best.centers)
-        self.cluster_centers_ = problem.decode(best.centers)
+        self.labels_ = job.all_labels(best.labels, best.centers)
+        self.cluster_centers_ = job.decode(best.centers)
         self.inertia_, self.n_iter_, self.converged_ = best.inertia, best.n_iter, best.converged
         self._remember_columns(X, self.cluster_centers_.size // len(best.centers))
-        self._warn_of_trouble(problem.n_found(best))
+        self._warn_of_trouble(job.n_found(best.labels, best.inertia))
         return self
 
     def steps(
         self,
-        X: Any,
-        sample_weight: Any = None,
+        X: Data,
+        sample_weight: Data | None = None,
         *,
         assign: Assign | None = None,
         update: Update | None = None,
@@ -127,31 +118,31 @@ class KMeans(Estimator):
         3 assign 0 2.0
         """
         with Progress("k-means") as report:
-            problem, starts, rng = prepare(self, X, sample_weight, report, copy=True)
-            best = 0
+            job = Job(self, X, sample_weight, report, copy=True)
+            starts, best = place_starts(job, self.init, self.n_init), 0
             if len(starts) > 1:
-                best = int(np.argmin([run.inertia for run in outcomes(problem, starts)]))
-        return replay(problem, starts[best], assign, update, self.refine and rng)
+                best = int(np.argmin([run.inertia for run in outcomes(job, starts)]))
+        return replay(job, starts[best], assign, update, self.refine)
 
-    def predict(self, X: Any) -> Array:
+    def predict(self, X: Data) -> Array:
         """The number of the nearest center for each row of X."""
         return fitted.predict(self.metric, self._match_columns(X), self.cluster_centers_)
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Data) -> Array:
         """The distance from each row of X to each center, of shape (n_samples, n_clusters)."""
         table = fitted.distances(self.metric, self._match_columns(X), self.cluster_centers_)
         return self._as_output(table, X)
 
-    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+    def score(self, X: Data, y: object = None, sample_weight: Data | None = None) -> float:
         """Minus the inertia of X at the fitted centers, so that higher is better."""
         X = self._match_columns(X)
         return -fitted.inertia(self.metric, X, self.cluster_centers_, sample_weight)
 
-    def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
+    def fit_predict(self, X: Data, y: object = None, sample_weight: Data | None = None) -> Array:
         """Cluster X and return `labels_`."""
         return self.fit(X, sample_weight=sample_weight).labels_
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
+    def get_feature_names_out(self, input_features: object = None) -> Array:
         """Names for the columns that `transform` returns."""
         return np.array([f"kmeans{j}" for j in range(len(self.cluster_centers_))], dtype=object)
 

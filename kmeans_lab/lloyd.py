@@ -9,12 +9,12 @@ The loop is handed its halves: the plain ones below, the quick ones in `engine/`
 
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .encoding import Array
-from .metrics import Metric, get_metric
+from .encoding import Array, Weights
+from .metrics import MetricLike, get_metric
 
 Assign = Callable[[Array, Array], Array]
 Update = Callable[[Array, Array, Array], Array]
@@ -39,7 +39,7 @@ def lloyd(
     assign [ 1. 10.] [0 0 1]
     """
     yield Step("start", 0, centers)
-    labels: Any = None
+    labels = np.array([])  # No point has a cluster yet.
     for iteration in count(1):
         previous, labels = labels, assign(X, centers)
         yield Step("assign", iteration, centers, labels)
@@ -49,67 +49,51 @@ def lloyd(
         yield Step("update", iteration, centers, labels)
 
 
-def assign(X: Array, centers: Array, metric: Metric | str = "euclidean") -> Array:
+def assign(X: Array, centers: Array, metric: MetricLike = "euclidean") -> Array:
     """The number of each point's nearest center. A tie goes to the lowest number."""
-    return get_metric(metric).costs(X, centers).argmin(axis=-2)
+    return get_metric(metric).costs(X, centers).argmin(axis=0)
 
 
 def update(
     X: Array,
     labels: Array,
     centers: Array,
-    metric: Metric | str = "euclidean",
-    weights: Array | None = None,
-    only: set[int] | None = None,
+    metric: MetricLike = "euclidean",
+    weights: Weights = None,
 ) -> Array:
-    """Move each center, or `only` some of them, to the center of its cluster's points."""
+    """Move each center to the mean of its cluster's points, or to what the metric calls best."""
     X, labels, centers = np.asarray(X), np.asarray(labels), np.asarray(centers)
-    metric = get_metric(metric)
+    weights = np.ones(len(X)) if weights is None else np.asarray(weights)
+    best_center = get_metric(metric).best_center
     moved, empty = list(centers), []
-    for j, current in enumerate(centers):
-        members = labels == j
-        if (size := np.count_nonzero(members)) == 0:
+    for j in range(len(centers)):
+        members = np.flatnonzero(labels == j)
+        if len(members) > 0:
+            moved[j] = best_center(X[members], weights[members], centers[j])
+        else:
             empty.append(j)
-        elif only is None or j in only:
-            points = X.compress(members, axis=0)  # A quicker way to write X[members].
-            w = np.ones(size) if weights is None else np.compress(members, weights)
-            moved[j] = metric.best_center(points, w, current)
-    return relocate(X, moved, empty, metric) if empty else np.array(moved)
+    return relocate(X, np.array(moved), empty, metric) if empty else np.array(moved)
 
 
-def relocate(X: Array, centers: Any, empty: list[int], metric: Metric | str = "euclidean") -> Array:
+def relocate(X: Array, centers: Array, empty: list[int], metric: MetricLike = "euclidean") -> Array:
     """Move the center of each empty cluster onto the point that is farthest from any center."""
     moved, metric = list(centers), get_metric(metric)
-    costs = metric.lowest_costs(X, np.delete(centers, empty, axis=0))
+    nearest = metric.lowest_costs(X, np.delete(centers, empty, axis=0))
     for j in empty:
-        if costs.max() == 0:
+        if nearest.max() == 0:
             break  # Every point has a center on top of it: X has fewer than K distinct points.
-        moved[j] = X[costs.argmax()]
-        if j != empty[-1]:
-            costs = np.minimum(costs, metric.costs(X, np.array([moved[j]]))[0])
+        moved[j] = X[nearest.argmax()]
+        nearest = np.minimum(nearest, metric.costs(X, np.array([moved[j]]))[0])
     return np.array(moved)
 
 
 class Step(NamedTuple):
-    """The state of a run after half an iteration.
+    """The state of a run after half an iteration. Only `KMeans.steps` fills in the last three."""
 
-    Attributes
-    ----------
-    phase : "start", "assign", "update", or "swap" for an accepted refinement
-    iteration : 0 at the start; an assignment and the update after it share a number
-    centers : array of shape (n_clusters, n_features)
-    labels : array of shape (n_samples,), or None at the start
-    n_changed : how many points this step gave a new cluster
-    relocated : the empty clusters whose centers this step moved
-    inertia : the total cost of `labels` and `centers`, or None at the start
-
-    `KMeans.steps` fills in the last three; the bare loop does not know them.
-    """
-
-    phase: str
-    iteration: int
-    centers: Array
-    labels: Any = None
-    n_changed: int = 0
-    relocated: tuple[int, ...] = ()
-    inertia: Any = None
+    phase: str  # "start", "assign", "update", or "swap" for an accepted refinement.
+    iteration: int  # 0 at the start. An assignment and the update after it share a number.
+    centers: Array  # Of shape (n_clusters, n_features).
+    labels: Array | None = None  # Of shape (n_samples,). The start has none.
+    n_changed: int = 0  # How many points this step gave a new cluster.
+    relocated: tuple[int, ...] = ()  # The empty clusters whose centers this step moved.
+    inertia: float | None = None  # The total cost of `labels` and `centers`. The start has none.

@@ -6,12 +6,13 @@ Words have no mean, so a cluster's center is its medoid: the member that is near
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 
-from .encoding import Array, Encoded, as_items
+from .encoding import Array, Data, Encoded, as_items
 
+Distance = Callable[[Any, Any], SupportsFloat]  # The items may be anything.
 MAX_ITEMS = 10_000  # Finding medoids calls the function about n² / K times in each iteration.
 
 
@@ -19,12 +20,10 @@ MAX_ITEMS = 10_000  # Finding medoids calls the function about n² / K times in 
 class UserDistance:
     """A user's distance function. Its data is a table with one item in each row."""
 
-    function: Callable[[Any, Any], Any]
-    tick: Callable[[], None]
+    function: Distance
 
-    def between(self, a: Any, b: Any) -> float:
+    def between(self, a: object, b: object) -> float:
         """Call the function, and insist on a distance."""
-        self.tick()
         try:
             result = self.function(a, b)
         except Exception as error:
@@ -41,7 +40,7 @@ class UserDistance:
             )
         return max(distance, 0.0)
 
-    def encode(self, X: Any, centers: Any) -> Encoded:
+    def encode(self, X: Data, centers: Data | None) -> Encoded:
         """The data as items, once the function has shown that it is a distance."""
         data = as_items(X, centers)
         for item in data.X[:5, 0]:

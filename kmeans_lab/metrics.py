@@ -17,12 +17,12 @@ A center takes one cluster's points and, optionally, their weights and the cente
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from .encoding import Array, Encoded, as_codes, as_directions, as_points, number_values, on_floats
-from .medoids import UserDistance
+from .encoding import Encoded, as_codes, as_directions, as_points, number_values
+from .encoding.arrays import Array, Data, Weights, on_floats
+from .medoids import Distance, UserDistance
 
 
 @on_floats
@@ -37,7 +37,7 @@ def euclidean(a: Array, b: Array) -> Array:
 
 
 @on_floats
-def mean(points: Array, weights: Array | None = None, current: Any = None) -> Array:
+def mean(points: Array, weights: Weights = None, current: Array | None = None) -> Array:
     """The average of each feature."""
     return points.mean(axis=0) if weights is None else weights @ points / weights.sum()
 
@@ -49,7 +49,7 @@ def manhattan(a: Array, b: Array) -> Array:
 
 
 @on_floats
-def median(points: Array, weights: Array | None = None, current: Any = None) -> Array:
+def median(points: Array, weights: Weights = None, current: Array | None = None) -> Array:
     """The value of each feature that has half the points, or half the weight, on either side."""
     if weights is None or weights.min() == weights.max():
         ordered = np.sort(points, axis=0)
@@ -70,7 +70,7 @@ def cosine(a: Array, b: Array) -> Array:
 
 
 @on_floats
-def mean_direction(points: Array, weights: Array | None = None, current: Any = None) -> Array:
+def mean_direction(points: Array, weights: Weights = None, current: Array | None = None) -> Array:
     """Stretch each point to length 1, take the mean, and stretch that to length 1."""
     center = mean(points / norm(points)[:, None], weights)
     if not center.any():  # The points cancel out, so every direction is as good as any other.
@@ -91,14 +91,13 @@ def hamming(a: Array, b: Array) -> Array:
     return (np.asarray(a) != np.asarray(b)).sum(axis=-1)
 
 
-def mode(points: Array, weights: Array | None = None, current: Any = None) -> Array:
+def mode(points: Array, weights: Weights = None, current: Array | None = None) -> Array:
     """The commonest value of each feature, or the lowest of those that tie."""
     points = np.asarray(points)
-    center = points[:1].flatten()
-    for feature, column in enumerate(points.reshape(len(points), -1).T):
-        values, votes = number_values(column)  # Each point votes for the number of its value.
-        center[feature] = values[np.bincount(votes, weights).argmax()]
-    return center if points.ndim > 1 else center[0]
+    if points.ndim == 2:
+        return np.array([mode(feature, weights) for feature in points.T], points.dtype)
+    values, votes = number_values(points)  # Each point votes for the number of its value.
+    return values[np.bincount(votes, weights).argmax()]
 
 
 @dataclass(frozen=True)
@@ -108,7 +107,7 @@ class Metric:
     name: str
     cost: Callable[[Array, Array], Array]  # What inertia adds up.
     best_center: Callable[[Array, Array, Array], Array]
-    encode: Callable[[Any, Any], Encoded]  # Checks a user's data and makes an array of it.
+    encode: Callable[[Data, Data | None], Encoded]  # Checks a user's data, and makes an array.
     # Turns a cost into a length that obeys the triangle inequality, if one is known to.
     length: Callable[[Array], Array] | None = None
     squared: bool = False  # Whether the cost is the square of the distance.
@@ -118,25 +117,24 @@ class Metric:
 
     def costs(self, X: Array, centers: Array) -> Array:
         """The cost of each point at each center, of shape (n_clusters, n_samples)."""
-        return self.cost(X, np.asarray(centers)[..., None, :])
+        return self.cost(X, np.asarray(centers)[:, None])
 
     def lowest_costs(self, X: Array, centers: Array) -> Array:
         """The cost of each point at its nearest center."""
         return self.costs(X, centers).min(axis=0)
 
-    def distances(self, X: Any, centers: Any) -> Array:
+    def distances(self, X: Data, centers: Data) -> Array:
         """The distance from each row of X to each center, of shape (n_samples, n_clusters).
 
         >>> METRICS["manhattan"].distances([[1, 2]], [[4, -2], [1, 3]])
         array([[7., 1.]])
         """
-        from .engine.shortcuts import tuned  # The engine imports this file.
-
         X, centers, _ = self.encode(X, centers)
-        costs = tuned(self).costs(X, centers).T
+        costs = self.costs(np.asfortranarray(X), centers).T.astype(float)  # By columns is quicker.
         return np.sqrt(costs) if self.squared else costs
 
 
+MetricLike = Metric | str | Distance  # A metric, its name, or a function of two items.
 METRICS = {
     metric.name: metric
     for metric in [
@@ -148,15 +146,12 @@ METRICS = {
 }
 
 
-def get_metric(metric: Any, tick: Callable[[], None] = lambda: None) -> Metric:
-    """The metric with this name, or one made from a function of two items.
-
-    A function can be slow, so its metric calls `tick` now and then while it works.
-    """
+def get_metric(metric: MetricLike) -> Metric:
+    """The metric with this name, or one made from a function of two items."""
     if isinstance(metric, Metric):
         return metric
     if callable(metric):
-        user = UserDistance(metric, tick)
+        user = UserDistance(metric)
         return Metric("function", user.cost, user.medoid, user.encode, continuous=False)
     if not isinstance(metric, str) or metric not in METRICS:
         names = ", ".join(map(repr, METRICS))

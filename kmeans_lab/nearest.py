@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .encoding import Array
+from .encoding import Array, Data
 from .engine.search import Search, search_for
 from .engine.shortcuts import EUCLIDEAN
 from .engine.updates import ChangedClusters
@@ -58,7 +58,7 @@ class Margins:
         return labels
 
 
-def recheck_history(X: Any, centers: Any) -> list[Array]:
+def recheck_history(X: Data, centers: Data) -> list[Array]:
     """For each assignment in a Euclidean run from `centers`, the rows whose margin was used up.
 
     The first assignment finds the labels and the second the margins, so both measure every row.
@@ -67,6 +67,6 @@ def recheck_history(X: Any, centers: Any) -> list[Array]:
     [[0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 4, 5], [3]]
     """
     X, centers, _ = EUCLIDEAN.encode(X, centers)
-    margins = Margins(search_for(EUCLIDEAN, X, centers, rough=X.size > 4000))
-    steps = lloyd(X, centers, margins, ChangedClusters(EUCLIDEAN, None))
+    margins = Margins(search_for(EUCLIDEAN, X, centers))
+    steps = lloyd(X, centers, margins, ChangedClusters(EUCLIDEAN, X, None))
     return [margins.used_up.nonzero()[0] for step in steps if step.phase == "assign"]

@@ -6,12 +6,13 @@ array([[0.  , 0.25, 1.  ],
        [0.  , 0.  , 0.  ]])
 """
 
-from typing import Any, Self
+from dataclasses import KW_ONLY, dataclass
+from typing import Self
 
 import numpy as np
 
-from .encoding import Array, as_numbers, as_weights, on_floats
-from .engine.columns import Scaler, by_blocks, extremes, moments
+from .encoding import Array, Data, as_numbers, as_weights, on_floats
+from .engine.columns import Scaler, extremes, moments
 
 
 @on_floats
@@ -31,6 +32,7 @@ def nonzero(spread: Array) -> Array:
     return np.where(spread == 0, 1.0, spread)
 
 
+@dataclass(eq=False, repr=False)
 class MinMaxScaler(Scaler):
     """Scale each feature to run from 0 to 1, or over `feature_range`.
 
@@ -41,14 +43,12 @@ class MinMaxScaler(Scaler):
     array([0.  , 0.25, 1.  ])
     """
 
-    def __init__(
-        self, feature_range: tuple[float, float] = (0, 1), *, copy: bool = True, clip: bool = False
-    ) -> None:
-        self.feature_range = feature_range
-        self.copy = copy
-        self.clip = clip
+    feature_range: tuple[float, float] = (0, 1)
+    _: KW_ONLY
+    copy: bool = True
+    clip: bool = False
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Data, y: object = None) -> Self:
         """Learn each feature's minimum and maximum."""
         if np.shape(self.feature_range) != (2,) or not 0 < np.diff(self.feature_range)[0] < np.inf:
             raise ValueError(f"feature_range must be (low, high), not {self.feature_range!r}.")
@@ -61,17 +61,21 @@ class MinMaxScaler(Scaler):
         self.n_samples_seen_ = len(table)
         return self._remember_columns(X, table.shape[1])
 
-    def _scale(self, X: Array) -> Array:
-        scaled = by_blocks(min_max, X, self.data_min_, self.data_max_)
+    def _statistics(self) -> tuple[Array, Array]:
+        return self.data_min_, self.data_max_
+
+    def _scale(self, X: Array, data_min: Array, data_max: Array) -> Array:
+        scaled = min_max(X, data_min, data_max)
         low, high = self.feature_range
         if (low, high) != (0, 1):
             scaled = (1 - scaled) * low + scaled * high
         return scaled.clip(low, high) if self.clip else scaled
 
-    def _unscale(self, X: Array) -> Array:
-        return min_max(X, *self.feature_range) * nonzero(self.data_range_) + self.data_min_
+    def _unscale(self, X: Array, data_min: Array, data_max: Array) -> Array:
+        return min_max(X, *self.feature_range) * nonzero(data_max - data_min) + data_min
 
 
+@dataclass(eq=False, repr=False)
 class StandardScaler(Scaler):
     """Scale each feature to mean 0 and standard deviation 1.
 
@@ -81,12 +85,12 @@ class StandardScaler(Scaler):
     array([-1., -1.,  1.,  1.])
     """
 
-    def __init__(self, *, copy: bool = True, with_mean: bool = True, with_std: bool = True) -> None:
-        self.copy = copy
-        self.with_mean = with_mean
-        self.with_std = with_std
+    _: KW_ONLY
+    copy: bool = True
+    with_mean: bool = True
+    with_std: bool = True
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Data, y: object = None, sample_weight: Data | None = None) -> Self:
         """Learn each feature's mean and standard deviation."""
         table = as_numbers(X)
         weights = as_weights(sample_weight, len(table))
@@ -94,18 +98,14 @@ class StandardScaler(Scaler):
         self.scale_ = nonzero(std)
         return self._remember_columns(X, table.shape[1])
 
-    def _scale(self, X: Array) -> Array:
-        return by_blocks(standardize, X, *self._mean_and_std())
-
-    def _unscale(self, X: Array) -> Array:
-        mean, std = self._mean_and_std()
-        return X * std + mean
-
-    def _mean_and_std(self) -> tuple[Array, Array]:
+    def _statistics(self) -> tuple[Array, Array]:
         return np.where(self.with_mean, self.mean_, 0), np.where(self.with_std, self.scale_, 1)
 
+    def _scale(self, X: Array, mean: Array, std: Array) -> Array:
+        return standardize(X, mean, std)
 
-SCALERS: dict[str, type[MinMaxScaler] | type[StandardScaler]] = {
-    "min-max": MinMaxScaler,
-    "standard": StandardScaler,
-}
+    def _unscale(self, X: Array, mean: Array, std: Array) -> Array:
+        return X * std + mean
+
+
+SCALERS: dict[str, type[Scaler]] = {"min-max": MinMaxScaler, "standard": StandardScaler}

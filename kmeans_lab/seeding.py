@@ -8,28 +8,22 @@ Each takes the points, K and a NumPy random generator, and returns centers of sh
 array([  1, 100,  50])
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
 
-from .encoding import Array
-from .metrics import Metric, get_metric
+from .encoding import Array, Rng, Weights
+from .metrics import MetricLike, get_metric
 
 
-def uniform(X: Array, n_clusters: int, rng: np.random.Generator) -> Array:
+def uniform(X: Array, n_clusters: int, rng: Rng) -> Array:
     """Random locations inside the data's bounding box."""
     low, high = np.min(X, axis=0), np.max(X, axis=0)
     return rng.uniform(low, high, size=(n_clusters, len(low)))
 
 
 def random_points(
-    X: Array,
-    n_clusters: int,
-    rng: np.random.Generator,
-    metric: Metric | str = "euclidean",
-    weights: Array | None = None,
+    X: Array, n_clusters: int, rng: Rng, metric: MetricLike = "euclidean", weights: Weights = None
 ) -> Array:
     """Data points chosen at random, with equal chances for all that are not yet centers."""
     X, costs = np.asarray(X), get_metric(metric).costs
@@ -42,11 +36,7 @@ def random_points(
 
 
 def farthest(
-    X: Array,
-    n_clusters: int,
-    rng: np.random.Generator,
-    metric: Metric | str = "euclidean",
-    weights: Array | None = None,
+    X: Array, n_clusters: int, rng: Rng, metric: MetricLike = "euclidean", weights: Weights = None
 ) -> Array:
     """A random point, and then each time the point that is farthest from every center so far."""
     X, costs = np.asarray(X), get_metric(metric).costs
@@ -61,9 +51,9 @@ def farthest(
 def kmeans_plus_plus(
     X: Array,
     n_clusters: int,
-    rng: np.random.Generator,
-    metric: Metric | str = "euclidean",
-    weights: Array | None = None,
+    rng: Rng,
+    metric: MetricLike = "euclidean",
+    weights: Weights = None,
     n_candidates: int | None = None,
 ) -> Array:
     """Random points, with chances in proportion to their cost at the centers so far.
@@ -85,9 +75,7 @@ def kmeans_plus_plus(
     return X[chosen]
 
 
-def draw(
-    chances: Array, weights: Array | None, rng: np.random.Generator, n_draws: int = 1
-) -> Array:
+def draw(chances: Array, weights: Weights, rng: Rng, n_draws: int = 1) -> Array:
     """The numbers of `n_draws` random points, each as likely as its chance times its weight.
 
     Lay the chances end to end along a line, throw darts at it, and see whose stretch each hits.
@@ -97,12 +85,12 @@ def draw(
     return line.searchsorted(darts)
 
 
-def weighted(values: Array, weights: Array | None) -> Array:
+def weighted(values: Array, weights: Weights) -> Array:
     """Each point's value times its weight, if there are weights."""
     return values if weights is None else values * weights
 
 
-SEEDINGS: dict[str, Callable[[Array, int, np.random.Generator], Array]] = {
+SEEDINGS: dict[str, Callable[[Array, int, Rng], Array]] = {
     "k-means++": kmeans_plus_plus,
     "random": random_points,
     "uniform": uniform,

@@ -8,13 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Array as Array
-from .arrays import on_floats as on_floats
-from .arrays import squared_lengths
-from .checks import LARGEST, as_table, missing_cells, missing_items, refuse
+from .arrays import Array, Data, Rng, Seed, Weights, on_floats, squared_lengths  # noqa: F401
+from .checks import LARGEST, as_numbers, as_table, missing_cells, missing_items, refuse
 from .checks import as_count as as_count
 from .checks import as_generator as as_generator
-from .checks import as_numbers as as_numbers
 from .checks import as_weights as as_weights
 from .frames import as_pandas
 
@@ -23,22 +20,22 @@ class Encoded(NamedTuple):
     """Data and centers as 2-D arrays, and the way back from encoded rows to users' values."""
 
     X: Array
-    centers: Any
+    centers: Array  # It has no rows if none were given.
     decode: Callable[[Array], Array] = np.copy
 
 
-def as_points(X: Any, centers: Any) -> Encoded:
+def as_points(X: Data, centers: Data | None) -> Encoded:
     """Rows of numbers."""
     X = as_numbers(X)
     if abs(X[0, 0]) < 1 / LARGEST and 0 < max(X.max(), -X.min()) < 1 / LARGEST:
         raise ValueError(f"Every value in X is below {1 / LARGEST:g}. Use smaller units.")
-    return Encoded(X, None if centers is None else same_width(as_numbers(centers, "init"), X))
+    return Encoded(X, X[:0] if centers is None else same_width(as_numbers(centers, "init"), X))
 
 
-def as_directions(X: Any, centers: Any) -> Encoded:
+def as_directions(X: Data, centers: Data | None) -> Encoded:
     """Rows of numbers, each scaled to length 1."""
     X, centers, _ = as_points(X, centers)
-    return Encoded(unit_rows(X), None if centers is None else unit_rows(centers, "init"))
+    return Encoded(unit_rows(X), unit_rows(centers, "init") if len(centers) else centers)
 
 
 def unit_rows(X: Array, name: str = "X") -> Array:
@@ -58,7 +55,7 @@ def unit_rows(X: Array, name: str = "X") -> Array:
     return (rows / lengths[:, None]).reshape(X.shape)
 
 
-def as_codes(X: Any, centers: Any) -> Encoded:
+def as_codes(X: Data, centers: Data | None) -> Encoded:
     """Categories, numbered 0, 1, 2, ... within each column, in sorted order."""
     X = as_pandas(X)
     table = as_table(X)
@@ -78,7 +75,7 @@ def as_codes(X: Any, centers: Any) -> Encoded:
     def decode(centers: Array) -> Array:
         return np.stack([names[code] for names, code in zip(values, centers.T, strict=True)], 1)
 
-    return Encoded(codes[:n_samples], None if centers is None else codes[n_samples:], decode)
+    return Encoded(codes[:n_samples], codes[n_samples:], decode)
 
 
 def number_values(column: Array) -> tuple[Array, Array]:
@@ -90,16 +87,17 @@ def number_values(column: Array) -> tuple[Array, Array]:
         values = np.fromiter(ordered, object)
         codes = np.fromiter(map(position.__getitem__, column), np.intp)
     elif column.dtype.kind in "biu" and 0 <= column.min() <= column.max() < len(column):
-        numbers = column.astype(np.intp)  # Small whole numbers can be counted instead of sorted.
+        numbers = column.astype(np.intp, copy=False)  # Small whole numbers can be counted.
         occurs = np.bincount(numbers) > 0
-        values, codes = np.flatnonzero(occurs).astype(column.dtype), (occurs.cumsum() - 1)[numbers]
+        values = np.flatnonzero(occurs).astype(column.dtype)
+        codes = numbers if occurs.all() else (occurs.cumsum() - 1)[numbers]
     else:
         values = np.unique(column)
         codes = values.searchsorted(column)
     return values, codes.astype(np.min_scalar_type(len(values)))
 
 
-def as_labels(labels: Any, name: str, n_samples: int | None = None) -> Array:
+def as_labels(labels: Data, name: str, n_samples: int | None = None) -> Array:
     """Labels of any kind, renumbered 0, 1, 2, ..."""
     table = as_table(labels, name)
     if table.shape[1] != 1:
@@ -110,7 +108,7 @@ def as_labels(labels: Any, name: str, n_samples: int | None = None) -> Array:
     return number_values(table[:, 0])[1]
 
 
-def as_items(X: Any, centers: Any) -> Encoded:
+def as_items(X: Data, centers: Data | None) -> Encoded:
     """Anything, as one column of Python objects. The items of a table are its rows."""
     if isinstance(centers, np.ndarray) and centers.ndim == 2:
         same_width(centers, as_table(X))
@@ -119,7 +117,7 @@ def as_items(X: Any, centers: Any) -> Encoded:
     def decode(centers: Array) -> Array:
         return np.stack(centers[:, 0].tolist()) if is_table else centers[:, 0].copy()
 
-    return Encoded(items, None if centers is None else item_column(centers, "init")[0], decode)
+    return Encoded(items, items[:0] if centers is None else item_column(centers, "init")[0], decode)
 
 
 def item_column(X: Any, name: str) -> tuple[Array, bool]:

@@ -1,12 +1,18 @@
-"""The type of an array, and the few sums over one that checking it takes."""
+"""Names for the kinds of things that users pass in, and the few sums that checking them takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 Array = np.ndarray[Any, Any]
+Data: TypeAlias = ArrayLike | Iterable[object]  # An array, a list, a sparse matrix or a table.
+Weights = Array | None  # One for each point, or None if all points count alike.
+# These are in quotes because loading np.random takes longer than loading this package.
+Rng: TypeAlias = "np.random.Generator"
+Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
 
 
 def on_floats(formula: Callable[..., Array]) -> Callable[..., Array]:
@@ -14,8 +20,7 @@ def on_floats(formula: Callable[..., Array]) -> Callable[..., Array]:
 
     @wraps(formula)
     def convert_first(*values: Any, **named: Any) -> Array:
-        if named:
-            named = {name: v if v is None else np.asarray(v, float) for name, v in named.items()}
+        named = {name: v if v is None else np.asarray(v, float) for name, v in named.items()}
         return formula(*[v if v is None else np.asarray(v, float) for v in values], **named)
 
     return convert_first

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, sum_of_squares
+from .arrays import Array, Rng, Seed, Weights, sum_of_squares
 from .frames import as_pandas
 
 MAX_SPARSE_CELLS = 50_000_000  # 400 MB once the zeros are filled in.
@@ -129,7 +129,7 @@ def place(X: Any, row: int, column: int) -> str:
     return f"row {row}, column {list(X.columns)[column] if hasattr(X, 'columns') else column!r}"
 
 
-def as_weights(sample_weight: Any, n_samples: int) -> Array | None:
+def as_weights(sample_weight: Any, n_samples: int) -> Weights:
     """One weight per row, or None if there are none."""
     if sample_weight is None:
         return None
@@ -154,7 +154,7 @@ def as_count(value: Any, name: str) -> int:
     return int(value)
 
 
-def as_generator(random_state: Any) -> "np.random.Generator":
+def as_generator(random_state: Seed) -> Rng:
     """A source of random numbers, from a seed, a NumPy generator of either kind, or None."""
     if random_state is None:  # As in scikit-learn, `np.random.seed` then makes the run repeat.
         random_state = np.random.randint(2**31 - 1)  # noqa: NPY002
@@ -166,4 +166,16 @@ def as_generator(random_state: Any) -> "np.random.Generator":
         raise ValueError(
             "random_state must be None, a whole number from 0 up, or a NumPy Generator, "
             f"but it is {random_state!r}."
+        ) from None
+
+
+def returned(result: object, name: str, dtype: type | None = None) -> Array:
+    """What a student's function returned, as a new array."""
+    if result is None or result is ...:
+        raise ValueError(f"{name} returned nothing. End it with a return statement.")
+    try:
+        return np.array(result, dtype)
+    except ValueError:
+        raise ValueError(
+            f"{name} returned parts of different shapes, but should return one array."
         ) from None

@@ -1,11 +1,10 @@
 """What the scalers share, and their statistics, found quickly and without losing digits."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from ..encoding import Array, as_numbers
+from ..encoding import Array, Data, Weights, as_numbers
 from ..encoding.checks import LARGEST
 from .blocks import blocks
 from .estimator import Estimator
@@ -14,34 +13,35 @@ END_TO_END = 64  # NumPy is quicker along long rows, so this many short ones are
 
 
 class Scaler(Estimator):
-    """A subclass gives `fit`, and `_scale` and `_unscale` for a checked array."""
+    """A subclass gives `fit`, two `_statistics` of each feature, and formulas that take them."""
 
     copy: bool
-    _scale: Callable[[Array], Array]
-    _unscale: Callable[[Array], Array]
+    _statistics: Callable[[], tuple[Array, Array]]
+    _scale: Callable[[Array, Array, Array], Array]
+    _unscale: Callable[[Array, Array, Array], Array]
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Data) -> Array:
         """X, scaled with the statistics that `fit` learned."""
         return self._as_output(self._apply(self._scale, X), X)
 
-    def inverse_transform(self, X: Any) -> Array:
+    def inverse_transform(self, X: Data) -> Array:
         """Scaled data, such as cluster centers, back in the original units."""
         return self._apply(self._unscale, X)
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
+    def get_feature_names_out(self, input_features: Data | None = None) -> Array:
         """The names of the columns, which scaling does not change."""
         numbered = [f"x{j}" for j in range(self.n_features_in_)]
         names = vars(self).get("feature_names_in_", numbered)
         return np.array(names if input_features is None else input_features, dtype=object)
 
-    def _apply(self, function: Callable[[Array], Array], X: Any) -> Array:
+    def _apply(self, formula: Callable[[Array, Array, Array], Array], X: Data) -> Array:
         table = as_numbers(self._match_columns(X))
         if table.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {table.shape[1]} column(s), but this scaler was fitted on "
                 f"{self.n_features_in_}. Pass the same columns; write a single point as [[x, y]]."
             )
-        result = function(table)
+        result = by_blocks(formula, table, *self._statistics())
         if not self.copy and type(X) is np.ndarray and X.dtype.kind == "f" and X.flags.writeable:
             X[...] = result.reshape(X.shape)
         return result
@@ -75,7 +75,7 @@ def extremes(X: Array) -> tuple[Array, Array]:
     return rest.min(axis=0), rest.max(axis=0)
 
 
-def moments(X: Array, weights: Array | None) -> tuple[float, Array, Array, Array]:
+def moments(X: Array, weights: Weights) -> tuple[float, Array, Array, Array]:
     """The total weight, and each column's mean, variance and standard deviation."""
     weights = np.ones(len(X)) if weights is None else weights
     total = weights.sum()

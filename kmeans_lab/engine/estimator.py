@@ -16,7 +16,7 @@ class NotFittedError(ValueError, AttributeError):
 
 
 class Estimator:
-    """Parameters are the constructor's arguments. What `fit` learns ends in an underscore."""
+    """A subclass is a dataclass, so an older pickle finds a newer parameter's default there."""
 
     n_features_in_: int
     feature_names_in_: Array
@@ -49,11 +49,6 @@ class Estimator:
         if transform is not None:
             self._sklearn_output_config = {"transform": transform}  # `clone` copies this name.
         return self
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A model that was pickled before a parameter existed gets that parameter's default."""
-        parameters = inspect.signature(type(self)).parameters
-        vars(self).update({name: p.default for name, p in parameters.items()}, **state)
 
     def __repr__(self) -> str:
         changed = [

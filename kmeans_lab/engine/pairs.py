@@ -1,94 +1,59 @@
-"""The silhouette's mean distances, measured a tile of pairs at a time and never all at once."""
+"""The silhouette's sums of distances, measured a tile of pairs at a time and never all at once."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..encoding.arrays import Array, squared_lengths
+from ..encoding import Array
 from ..medoids import MAX_ITEMS
-from .blocks import layout, typical_row
+from ..metrics import MetricLike
+from .blocks import layout, slices
 from .progress import Progress
-from .shortcuts import Tuned, tuned
+from .search import ProductSearch, Search
+from .shortcuts import tuned
 
 MAX_POINTS = 200_000
+MAX_TOTALS = 2**24  # 134 MB.
 TILE_ROWS, TILE_COLUMNS = 96, 768
 
 
-def mean_distances(X: Array, labels: Array, metric: Any) -> tuple[Array, Array]:
-    """Each encoded point's mean distance to the rest of its cluster, and to the nearest other."""
+def total_distances(X: Array, labels: Array, metric: MetricLike) -> Iterator[Array]:
+    """For each cluster in turn, every encoded point's total distance to that cluster's points.
+
+    The points are sorted by cluster. If there is room to keep all the totals, each pair is
+    measured once, by the earlier point, and counts for both.
+    """
     limit = MAX_ITEMS if callable(metric) else MAX_POINTS
     if len(X) > limit:
         raise ValueError(
             f"A silhouette measures every pair of points, so its limit is {limit:,} points, "
             f"not {len(X):,}. Use silhouette_score(X, labels, sample_size={limit // 10})."
         )
-    order = labels.argsort(kind="stable")
-    a, b = np.empty((2, len(X)))
+    order, sizes = labels.argsort(kind="stable"), np.bincount(labels)
+    X, labels, starts = X[order], labels[order], sizes.cumsum() - sizes
+    places, has_room = order.argsort(), len(sizes) * len(X) <= MAX_TOTALS
+    totals = np.zeros((len(sizes) if has_room else 0, len(X)))
     with Progress("silhouette") as report:
-        a[order], b[order] = in_order(tuned(metric, report), X[order], np.bincount(labels), report)
-    return a, b
-
-
-def in_order(
-    metric: Tuned, X: Array, sizes: Array, report: Callable[[str], None]
-) -> tuple[Array, Array]:
-    """`mean_distances` for points sorted by cluster.
-
-    Each pair is measured once, by the earlier point, and counts for both.
-    """
-    ends = sizes.cumsum()
-    starts = ends - sizes
-    labels = np.arange(len(sizes)).repeat(sizes)
-    a, b = np.empty(len(X)), np.full(len(X), np.inf)
-    for j, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-        measure = tile_distances(metric, X, start, end)
-        to_cluster = np.zeros(len(X))  # Each later point's total distance to cluster j.
-        for top in range(start, end, TILE_ROWS):
-            report(f"point {top:,} of {len(X):,}")
-            rows = slice(top, min(top + TILE_ROWS, end))
-            totals = np.zeros((rows.stop - top, len(sizes)))  # From these rows to each cluster.
-            totals[:, j] = to_cluster[rows]
-            for left in range(top, len(X), TILE_COLUMNS):
-                columns = slice(left, min(left + TILE_COLUMNS, len(X)))
-                tile = measure(rows, columns)
-                if left == top:
-                    np.fill_diagonal(tile, 0)
-                to_cluster[columns] += np.ones(len(tile)) @ tile
-                spanned = slice(labels[left], labels[columns.stop - 1] + 1)
-                cuts = np.maximum(starts[spanned] - left, 0)
-                totals[:, spanned] += np.add.reduceat(tile, cuts, axis=1)
-            a[rows] = totals[:, j] / max(end - start - 1, 1)
-            to_later = (totals[:, j + 1 :] / sizes[j + 1 :]).min(axis=1, initial=np.inf)
-            b[rows] = np.minimum(b[rows], to_later)
-        b[end:] = np.minimum(b[end:], to_cluster[end:] / (end - start))
-    return a, b
-
-
-def tile_distances(
-    metric: Tuned, X: Array, start: int, end: int
-) -> Callable[[slice, slice], Array]:
-    """A function for the distances between rows of the cluster X[start:end] and later rows."""
-    if not metric.per_square:
-        return lambda rows, columns: metric.costs(X[columns], X[rows])
-    # The matrix product of `search.py`. Measured from inside the cluster, its error is slight.
-    lifted = np.ones((len(X) - start, X.shape[1] + 2), order=layout(X))
-    x = np.subtract(X[start:], typical_row(X[start:end]), out=lifted[:, :-2], order=layout(X))
-    lifted[:, -1] = squared_lengths(x)
-
-    def measure(rows: slice, columns: slice) -> Array:
-        own = lifted[rows.start - start : rows.stop - start]
-        left = np.hstack([-2 * own[:, :-2], own[:, -1:], own[:, -2:-1]])  # (-2x, |x|², 1)
-        tile = left @ lifted[columns.start - start : columns.stop - start].T
-        np.abs(tile, out=tile)
-        return np.sqrt(tile, out=tile) if metric.squared else tile
-
-    return measure
-
-
-def cluster_sizes(labels: Array) -> list[int]:
-    """How many points carry each label, as Python's integers, whose products cannot overflow."""
-    labels = np.asarray(labels)
-    if labels.dtype.kind in "iu" and 0 <= labels.min() <= labels.max() < len(labels):
-        return np.bincount(labels.astype(np.intp, copy=False)).tolist()
-    return np.unique_counts(labels).counts.tolist()
+        metric = tuned(metric, report)
+        for j, (start, size) in enumerate(zip(starts.tolist(), sizes.tolist(), strict=True)):
+            total, search = totals[j] if has_room else np.zeros(len(X)), Search(metric, X)
+            if metric.per_square:  # Measured from inside the cluster, a product's error is slight.
+                search = ProductSearch(metric, X, np.float64, layout(X), X[start : start + size])
+            for rows in slices(start, start + size, TILE_ROWS):
+                report(f"point {rows.start:,} of {len(X):,}")
+                earlier = [] if has_room else slices(0, rows.start, TILE_COLUMNS)
+                for columns in earlier + slices(rows.start, len(X), TILE_COLUMNS):
+                    tile = search.estimates(X[rows], columns)
+                    np.abs(tile, out=tile)
+                    if metric.squared:
+                        np.sqrt(tile, out=tile)
+                    if columns.start == rows.start:
+                        np.fill_diagonal(tile, 0)
+                        if has_room:  # This square holds each of its pairs twice.
+                            tile[:, : len(tile)] /= 2
+                    total[columns] += np.ones(len(tile)) @ tile
+                    if has_room:
+                        spanned = slice(labels[columns.start], int(labels[columns.stop - 1]) + 1)
+                        cuts = np.maximum(starts[spanned] - columns.start, 0)
+                        totals[spanned, rows] += np.add.reduceat(tile, cuts, axis=1).T
+            yield total[places]

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import tee
 from typing import Any
 
 import numpy as np
 
+from .. import lloyd as plain
 from ..encoding import Array
-from ..lloyd import Step
-from .own_code import run_own_code
-from .problem import Problem
+from ..encoding.checks import returned
+from ..lloyd import Assign, Step, Update
+from .job import Job
 from .refine import refine
+from .runs import finish, run, watch
 
 
 class LazyStep(Step):
@@ -31,44 +34,71 @@ class LazyStep(Step):
 
 
 def replay(
-    problem: Problem, start: Array, assign: Any, update: Any, refine_with: Any
+    job: Job, start: Array, assign: Assign | None, update: Update | None, swaps: bool
 ) -> Iterator[Step]:
     """The steps from `start`, with read-only arrays and a label for every row of the data."""
-    own_code = assign is not None or update is not None
-    steps = run_own_code(problem, start, assign, update) if own_code else problem.run(start)
-    if refine_with and not own_code:
-        steps = with_swaps(problem, steps, refine_with)
-    before = shown = Step("start", 0, read_only(problem.decode(start)))
+    if assign is not None or update is not None:
+        steps = run_own_code(job, start, assign, update)
+    else:
+        steps = with_swaps(job, run(job, start)) if swaps else run(job, start)
+    before = shown = Step("start", 0, read_only(job.decode(start)))
     for step in steps:
-        if step.phase != "start":
-            labels, n_changed, relocated = shown.labels, 0, ()
+        if step.labels is not None:
+            labels, n_changed = shown.labels, 0
+            relocated: tuple[int, ...] = ()
             if step.phase == "update":
-                relocated = moved_while_empty(problem, step, before.centers)
+                empty = np.flatnonzero(np.bincount(step.labels, minlength=job.n_clusters) == 0)
+                moves = job.metric.cost(step.centers[empty], before.centers[empty])
+                relocated = tuple(empty[moves > 0].tolist())
             else:
-                labels = read_only(problem.all_labels(step.labels, step.centers))
+                labels = read_only(job.all_labels(step.labels, step.centers))
                 is_first = shown.labels is None
                 n_changed = len(labels) if is_first else int((labels != shown.labels).sum())
-            centers = read_only(problem.decode(step.centers))
-            inertia = cache(partial(problem.inertia, step.labels, step.centers))
+            centers = read_only(job.decode(step.centers))
+            inertia: Any = cache(partial(job.inertia, step.labels, step.centers))
             shown = LazyStep(*step[:2], centers, labels, n_changed, relocated, inertia)
         yield shown
         before = step
 
 
-def with_swaps(problem: Problem, steps: Iterator[Step], rng: Any) -> Iterator[Step]:
+def run_own_code(
+    job: Job, start: Array, assign: Assign | None, update: Update | None
+) -> Iterator[Step]:
+    """The loop with a student's functions, which get copies, and ours for any that is None."""
+    points = job.decode(job.X)
+
+    def own_assign(X: Array, centers: Array) -> Array:
+        if assign is None:
+            return job.search.nearest(centers).astype(np.intp)
+        labels = returned(assign(points.copy(), job.decode(centers)), "assign")
+        if labels.shape != (len(X),):
+            raise ValueError(
+                f"assign returned shape {labels.shape}, but should return one cluster number for "
+                f"each of the {len(X)} points."
+            )
+        is_valid = np.isin(labels, range(len(centers))) & (labels.dtype.kind in "iuf")
+        if not is_valid.all():
+            raise ValueError(
+                f"assign should return whole numbers from 0 to {len(centers) - 1}, but it "
+                f"returned values such as {labels[~is_valid][:3]}."
+            )
+        return labels.astype(np.intp)
+
+    def own_update(X: Array, labels: Array, centers: Array) -> Array:
+        if update is None:
+            return plain.update(X, labels, centers, job.metric, job.weights)
+        new = update(points.copy(), labels.copy(), job.decode(centers))
+        return job.as_centers(points, new, "update", labels)
+
+    return watch(job, plain.lloyd(job.X, start, own_assign, own_update, job.max_iter))
+
+
+def with_swaps(job: Job, steps: Iterator[Step]) -> Iterator[Step]:
     """The steps of a run, followed by one step for each refinement."""
-    last_three: list[Step] = []
-    for step in steps:
-        yield step
-        last_three = [*last_three[-2:], step]
-    for better in refine(problem, problem.finish(last_three), rng):
+    steps, same_steps = tee(steps)
+    yield from steps
+    for better in refine(job, finish(job, same_steps)):
         yield Step("swap", better.n_iter, better.centers, better.labels)
-
-
-def moved_while_empty(problem: Problem, step: Step, before: Array) -> Any:
-    """The clusters that had no points and whose centers this update moved."""
-    empty = np.flatnonzero(np.bincount(step.labels, minlength=len(before)) == 0)
-    return tuple(empty[problem.metric.cost(step.centers[empty], before[empty]) > 0].tolist())
 
 
 def read_only(array: Array) -> Array:

@@ -5,14 +5,14 @@ Where the encoding allows a quicker or a more exact way to the same value, it is
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 
-from ..encoding import Array, unit_rows
-from ..metrics import METRICS, Metric, get_metric, mean, mode, squared_euclidean
+from ..encoding import Array, Weights, unit_rows
+from ..metrics import METRICS, Metric, MetricLike, get_metric, mean, mode, squared_euclidean
 from .blocks import arranged, blocks, slices
-from .sweep import nearest_centers
+from .search import search_for
 
 PARALLEL = 1e-28  # Rounding alone can put this cosine distance between rows that are parallel.
 
@@ -27,18 +27,23 @@ class Tuned(Metric):
     negligible: float = 0.0  # A cost this small is rounding error: the two points are the same.
 
     def costs(self, X: Array, centers: Array) -> Array:
+        if X.size * len(centers) < 20_000:
+            return np.ascontiguousarray(self.cost(arranged(X), arranged(centers)[:, None]), float)
         # NumPy is quickest along many rows, so take as many as fit, and then as many centers.
         most = max(250_000 // (X.shape[1] * X.itemsize), 1)
-        table = np.empty((*centers.shape[:-1], len(X)))
-        flat, centers = table.reshape(-1, len(X)), arranged(centers.reshape(-1, X.shape[1]))
-        for rows in slices(len(X), most):
+        table, centers = np.empty((len(centers), len(X))), arranged(centers)
+        for rows in slices(0, len(X), most):
             points = arranged(X[rows])
-            for some in slices(len(centers), most // len(points)):
-                flat[some, rows] = self.cost(points, centers[some, None])
+            for some in slices(0, len(centers), most // len(points)):
+                table[some, rows] = self.cost(points, centers[some, None])
         return table
 
+    def nearest(self, X: Array, centers: Array) -> Array:
+        """The number of each point's nearest center."""
+        return search_for(self, X, centers).nearest(centers)
+
     def lowest_costs(self, X: Array, centers: Array) -> Array:
-        return self.own_costs(X, nearest_centers(self, X, centers), centers)
+        return self.own_costs(X, self.nearest(X, centers), centers)
 
     def own_costs(self, X: Array, labels: Array, centers: Array) -> Array:
         """The cost of each point at its own center."""
@@ -47,7 +52,7 @@ class Tuned(Metric):
             costs[rows] = self.cost(arranged(X[rows]), arranged(centers.take(labels[rows], axis=0)))
         return costs
 
-    def inertia(self, X: Array, labels: Array, centers: Array, weights: Array | None) -> float:
+    def inertia(self, X: Array, labels: Array, centers: Array, weights: Weights) -> float:
         """Each point's cost at its own center, times its weight, added up."""
         if weights is None and self.per_square:
             # Squares add up over features, so a block can be measured as one very long point.
@@ -99,28 +104,32 @@ def mode_of_codes(points: Array, weights: Array, current: Array) -> Array:
     return votes.reshape(n_features, n_codes).argmax(axis=1).astype(points.dtype)
 
 
-def tune(metric: Metric, **shortcuts: Any) -> Tuned:
+def with_shortcuts(metric: Metric, **shortcuts: Any) -> Tuned:
     """A metric with these shortcuts. Any that uses `mean` gets the careful one."""
     center = careful_mean if metric.best_center is mean else metric.best_center
     return Tuned(**{**vars(metric), "best_center": center, **shortcuts})
 
 
-EUCLIDEAN = tune(METRICS["euclidean"], per_square=1.0, from_means=lambda means, current: means)
-TUNED = {
-    METRICS["euclidean"]: EUCLIDEAN,
-    METRICS["cosine"]: tune(
-        METRICS["cosine"],
-        cost=unit_cosine,
-        best_center=unit_mean,
-        per_square=0.5,
-        from_means=directions,
-        negligible=PARALLEL,
-    ),
-    METRICS["hamming"]: tune(METRICS["hamming"], cost=hamming_of_codes, best_center=mode_of_codes),
-}
+EUCLIDEAN = with_shortcuts(METRICS["euclidean"], per_square=1.0, from_means=lambda means, _: means)
+COSINE = with_shortcuts(
+    METRICS["cosine"],
+    cost=unit_cosine,
+    best_center=unit_mean,
+    per_square=0.5,
+    from_means=directions,
+    negligible=PARALLEL,
+)
+HAMMING = with_shortcuts(METRICS["hamming"], cost=hamming_of_codes, best_center=mode_of_codes)
+TUNED = {METRICS[metric.name]: metric for metric in (EUCLIDEAN, COSINE, HAMMING)}
 
 
-def tuned(metric: Any, tick: Callable[[], None] = lambda: None) -> Tuned:
-    """`get_metric`, for the engine."""
-    metric = get_metric(metric, tick)
-    return TUNED.get(metric) or tune(metric)
+def tuned(metric: MetricLike, report: Callable[[], None] = lambda: None) -> Tuned:
+    """`get_metric`, for the engine. A user's function can be slow, so each call is reported."""
+    if callable(function := metric):
+
+        def metric(a: object, b: object) -> SupportsFloat:
+            report()
+            return function(a, b)
+
+    plain = get_metric(metric)
+    return TUNED.get(plain) or with_shortcuts(plain)

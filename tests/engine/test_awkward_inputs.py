@@ -191,7 +191,13 @@ def test_memory_is_a_small_multiple_of_the_data(metric):
 
 def test_the_silhouette_needs_no_table_of_all_pairs():
     X = np.random.default_rng(0).random((12_000, 3))
-    assert peak_bytes(lambda: silhouette_score(X, np.arange(12_000) % 64)) < 20 * X.nbytes
+    peak = peak_bytes(lambda: silhouette_score(X, np.arange(12_000) % 64))
+    assert peak < 35 * X.nbytes  # A total for each point and cluster is 21 times X.
+
+
+def test_the_silhouette_of_many_clusters_needs_no_table_of_them_either():
+    X = np.random.default_rng(0).random((6000, 3))
+    assert peak_bytes(lambda: silhouette_score(X, np.arange(6000) % 2800)) < 20 * X.nbytes
 
 
 @pytest.mark.parametrize("unit", [1e-19, 1e-20, 1e-23])

@@ -1,7 +1,9 @@
 """Each function in the six lecture files is right by itself, and the engine agrees with it."""
 
+import ast
 import sys
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,6 @@ from kmeans_lab import KMeans, MinMaxScaler, StandardScaler, adjusted_rand_score
 from kmeans_lab.engine.shortcuts import tuned
 from kmeans_lab.lloyd import assign, lloyd, relocate, update
 from kmeans_lab.metrics import METRICS
-from kmeans_lab.scores import pairs_together
 from kmeans_lab.seeding import SEEDINGS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -71,7 +72,6 @@ def test_categories_need_not_be_numbers():
     pets = [["cat", "small"], ["dog", "small"], ["dog", "large"]]
     assert metrics.hamming(pets, pets[0]).tolist() == [0, 1, 2]
     assert metrics.mode(pets).tolist() == ["dog", "small"]
-    assert pairs_together(["a", "b", "a", "a"]) == pairs_together([-5, 9, -5, -5]) == 3
 
 
 def test_a_flat_list_has_one_number_as_its_center():
@@ -187,3 +187,35 @@ def test_the_lecture_is_the_code_that_runs(estimator, functions):
     finally:
         sys.setprofile(None)
     assert functions <= called
+
+
+def imported_by(name):
+    """The names in a module's import statements, including those inside its functions."""
+    tree = ast.parse(Path(metrics.__file__).with_name(f"{name}.py").read_text("utf-8"))
+    found = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for path in [getattr(node, "module", None) or "", *(a.name for a in node.names)]:
+                found.update(path.split("."))
+    return found
+
+
+@pytest.mark.parametrize("name", ["lloyd", "metrics", "seeding", "medoids"])
+def test_the_plain_files_import_nothing_from_the_engine(name):
+    uses_the_engine = {"engine", "kmeans", "nearest", "scalers", "scores", "kmeans_lab"}
+    assert "engine" in imported_by("kmeans")
+    assert not imported_by(name) & uses_the_engine
+
+
+@pytest.mark.parametrize("name", ["lloyd", "metrics", "seeding", "kmeans", "scalers", "scores"])
+def test_types_say_what_things_are(name):
+    assert "Any" not in imported_by(name)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "hamming"])
+@pytest.mark.parametrize("name", ["k-means++", "random", "farthest"])
+def test_a_seeding_takes_the_metric_and_weights_that_kmeans_gives_it(name, metric):
+    weights = np.random.default_rng(0).random(len(PIXELS)) ** 3
+    centers = SEEDINGS[name](PIXELS, 5, np.random.default_rng(3), metric, weights)
+    start = next(KMeans(5, metric=metric, init=name, random_state=3).steps(PIXELS, weights))
+    assert (start.centers == centers).all()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from kmeans_lab import KMeans
-from kmeans_lab.engine.problem import Problem
+from kmeans_lab.engine import runs
 from kmeans_lab.metrics import METRICS
 from kmeans_lab.nearest import recheck_history
 from kmeans_lab.seeding import SEEDINGS
@@ -71,7 +71,7 @@ def test_small_tied_inputs(brute, metric, X, k, init, refine, seed):
 @pytest.fixture(params=[True, False], ids=["margins", "no margins"])
 def either_way(request, monkeypatch):
     """The engine chooses by size whether to keep margins. Its answer may not depend on that."""
-    monkeypatch.setattr(Problem, "needs_margins", lambda self, n_clusters: request.param)
+    monkeypatch.setattr(runs, "needs_margins", lambda job, n_clusters: request.param)
 
 
 @pytest.mark.usefixtures("either_way")
@@ -141,6 +141,6 @@ def test_a_seed_repeats_its_result_and_other_seeds_differ(sample, metric, init):
         with pytest.raises(ValueError, match="uniform"):
             KMeans(5, metric=metric, init=init).fit(X)
         return
-    runs = [KMeans(5, metric=metric, init=init, random_state=s).fit(X) for s in (7, 7, 8, 9)]
-    assert (runs[0].cluster_centers_ == runs[1].cluster_centers_).all()
-    assert any((runs[0].labels_ != run.labels_).any() for run in runs[2:])
+    fits = [KMeans(5, metric=metric, init=init, random_state=s).fit(X) for s in (7, 7, 8, 9)]
+    assert (fits[0].cluster_centers_ == fits[1].cluster_centers_).all()
+    assert any((fits[0].labels_ != run.labels_).any() for run in fits[2:])

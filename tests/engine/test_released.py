@@ -12,14 +12,18 @@ from sklearn.base import clone
 from kmeans_lab import KMeans
 
 FOLDER = Path(__file__).with_name("released")
-RELEASES = pytest.mark.parametrize("release", ["0727710"])
+RELEASES = pytest.mark.parametrize("release", ["0727710", "a2eda71"])
+
+
+@pytest.fixture(scope="module")
+def found():
+    return dict(runpy.run_path(FOLDER / "write.py")["runs"]())
 
 
 @RELEASES
-def test_each_seed_keeps_its_result(release):
+def test_each_seed_keeps_its_result(release, found):
     expected = json.loads((FOLDER / f"{release}.json").read_text())
-    found = dict(runpy.run_path(FOLDER / "write.py")["runs"]())
-    assert found.keys() == expected.keys()
+    assert len(expected) >= 120
     for name, (labels, n_iter, inertia) in expected.items():
         assert found[name] == [labels, n_iter, pytest.approx(inertia, rel=1e-12)], name
 
@@ -37,3 +41,8 @@ def test_pickled_models_open_whole(release):
         assert np.shape(model.fit_transform(X)) == transformed.shape
     assert stored["unfitted"].fit([0, 2, 10]).inertia_ == 2
     assert (stored["step"].phase, stored["step"].inertia) == ("assign", None)
+
+
+def test_pickled_steps_open_whole():
+    steps = pickle.loads((FOLDER / "a2eda71.pickle").read_bytes())["steps"]
+    assert repr(steps) == repr(list(KMeans(2, init=[0, 2]).steps([0, 2, 10])))

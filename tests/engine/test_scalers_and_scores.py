@@ -12,6 +12,7 @@ from kmeans_lab import (
     silhouette_samples,
     silhouette_score,
 )
+from kmeans_lab.engine import pairs
 from kmeans_lab.metrics import METRICS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -79,7 +80,9 @@ def test_scalers_match_columns_by_name(scaler):
 
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize(("n", "k"), [(12, 7), (1700, 2), (1700, 40)])
-def test_silhouette_agrees_with_scikit_learn(sample, metric, n, k):
+@pytest.mark.parametrize("max_totals", [pairs.MAX_TOTALS, 0])
+def test_silhouette_agrees_with_scikit_learn(monkeypatch, sample, metric, n, k, max_totals):
+    monkeypatch.setattr(pairs, "MAX_TOTALS", max_totals)
     X = sample("tied" if metric == "hamming" else "plain", n, 4, seed=0)
     labels = np.random.default_rng(0).integers(k, size=n)
     expected = metrics.silhouette_samples(X, labels, metric=metric)
