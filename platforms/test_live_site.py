@@ -18,7 +18,8 @@ def hamming(a, b):
     return (a != b).sum()
 
 check(hamming)
-print(sys.platform, open("k.txt").read(), round(KMeans(3, n_init=10, random_state=0).fit(datasets.iris().X).inertia_, 2))
+inertia = KMeans(3, n_init=10, random_state=0).fit(datasets.iris().X).inertia_
+print(sys.platform, open("k.txt").read(), round(inertia, 2))
 """
 # The widgets' package would import matplotlib, so their picture is loaded by itself.
 SLIDER = """
