@@ -60,7 +60,6 @@ def grade_class(
 
     facts = write_reports(assignment, master.model_answers, grades, out)
     gone = sorted(roster.students.keys() - {student.name for student in students})
-    # Students have the notebook already, so an unknown setting in the master stops nothing.
     print(render("summary.txt", **facts, gone=gone, unknown=find_unknown(master)))
     returned = write_returns(assignment, grades, out)
     left_out = grade_sheet.fill(grades, assignment.points, out) if grade_sheet else []

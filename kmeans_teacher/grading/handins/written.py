@@ -30,9 +30,9 @@ def written_answers(assignment: Assignment, cells: list[Cell]) -> dict[str, Writ
     own, answers = _own_parts(assignment, cells), {}
     for question in assignment.written:
         place = _under(question, assignment, cells)
-        found = [cell for number, cell in own.items() if number in place]
         elsewhere = [cell for number, cell in own.items() if number not in place]
-        answers[question.name] = Written(found, sorted(elsewhere, key=lambda c: c.kind == "code"))
+        elsewhere.sort(key=lambda cell: bool(cell.defined & assignment.names))  # Tested code last.
+        answers[question.name] = Written([own[n] for n in sorted(place & own.keys())], elsewhere)
     return answers
 
 

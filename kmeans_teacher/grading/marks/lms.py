@@ -97,7 +97,7 @@ class GradeSheet:
         return rows[0][self.names.index("status")] if "status" in self.names else next(drafts, "")
 
     def fill(self, grades: list[Grade], points: float, out: Path) -> list[str]:
-        """Write out/upload.csv with the final scores, and return why any other is left out."""
+        """Write out/upload.csv with the final scores, and return why any of them is left out."""
         upload, record, left_out = out / "upload.csv", out / RECORDS / "upload.csv", []
         if upload.exists() and not (record.exists() and record.read_bytes() == upload.read_bytes()):
             raise ValueError(
@@ -106,11 +106,9 @@ class GradeSheet:
             )
         rows = {g.student: self.rows_of(g.student, g.result.student.lms) for g in grades}
         claims = Counter(n for g in grades if g.status != "no notebook" for n in rows[g.student])
-        for grade in grades:
+        for grade in (grade for grade in grades if grade.status == "graded"):
             name, score = grade.student, round((grade.score or 0) / points * self.maximum, 2)
-            if grade.status != "graded":
-                left_out.append(f"{name}: {grade.status}")
-            elif [claims[number] for number in rows[name]] != [1]:
+            if [claims[number] for number in rows[name]] != [1]:
                 left_out.append(f"{name} has no row of their own in {self.path.name}")
             elif tidy(there := (row := self.rows[min(rows[name])])[self.column]) in ("", "-"):
                 row[self.column] = to_text(score)  # Moodle reads a decimal point in any language.

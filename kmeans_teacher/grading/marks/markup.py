@@ -20,6 +20,9 @@ class _Renderer(IPythonRenderer):
     def latex_environment(self, name: str, body: str) -> str:
         return _formula(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return super().link(text, url[:300])  # A long one can be cited thousands of times.
+
     def image(self, text: str, url: str, title: str | None = None) -> str:
         return f"[picture: {text}]"  # One that is attached to the cell is shown below it.
 
@@ -30,12 +33,10 @@ def _formula(latex: str) -> str:
     return f"<code>{escape(latex)}</code>"
 
 
-_MARKDOWN = MarkdownWithMath(_Renderer(allow_harmful_protocols=False, exclude_anchor_links=True))
-
-
 def markdown(text: str) -> Markup:
     """Return a Markdown cell as Jupyter shows it, except that HTML in it is shown as typed."""
-    return Markup(_MARKDOWN.render(text))
+    renderer = _Renderer(allow_harmful_protocols=False, exclude_anchor_links=True)
+    return Markup(MarkdownWithMath(renderer).render(text))
 
 
 def with_tags(tag: str, pattern: str, text: str) -> Markup:

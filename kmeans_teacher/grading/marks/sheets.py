@@ -56,7 +56,7 @@ class Sheet:
             key = key if key in self.rows else known.get(_loosely(key), key)
             if not any(key) and not tidy(row.get(REVISION, "")):
                 self.unnamed.append(row)
-            elif key in found:
+            elif key in found and any(key):
                 raise ValueError(f"{self.path} has two rows for {', '.join(key)}. Delete one.")
             elif cells != table.header:
                 found[key], self.row_numbers[key] = row, number

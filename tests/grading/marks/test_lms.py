@@ -42,7 +42,7 @@ def test_a_canvas_export_is_filled_in_and_nothing_else_changes(quick, answered, 
     said = quick.grade("--sheet", sheet)
     upload = quick.out / "upload.csv"
     assert upload.read_text(encoding="utf-8") == CANVAS.replace("4.50,,", "4.50,10,")
-    for reason in "keeps the EX", "103: unreadable", "104: to mark", "999 has no row":
+    for reason in "keeps the EX", "(unreadable): cstudent", "(to mark): dstudent", "999 has no row":
         assert reason in said
 
     upload.write_text(edited := CANVAS.replace("4.50,,", "4.50,11,"))
@@ -131,7 +131,7 @@ def test_a_status_typed_over_graded_keeps_the_score_out(quick, answered, sheet):
     quick.hand_in("login_a.ipynb", answered(why=None))
     quick.grade()
     quick.edit("grades.csv", 0, status="Excused")
-    assert "Not filled in: login_a: excused" in quick.grade("--sheet", sheet)
+    assert "Not filled in (excused): login_a." in quick.grade("--sheet", sheet)
 
 
 def test_canvas_gets_finished_feedback_back_in_the_type_of_each_upload(quick, answered, mark_all):
