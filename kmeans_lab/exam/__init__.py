@@ -31,7 +31,11 @@ def split_kinds(kinds: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def draw(kind: str, rng: Random) -> ExamProblem:
-    """Return a problem of this kind."""
+    """Return a problem of this kind.
+
+    >>> list(draw("silhouette", Random(0)).answers)
+    ['a', 'b', 'Silhouette']
+    """
     while True:
         with suppress(Unfit):
             return KINDS[kind](rng)

@@ -48,13 +48,15 @@ class Handles:
                 continue
             self._handled = gesture["serial"]
             self.stroke = gesture.get("stroke", self._handled)
-            kind, place = gesture["kind"], np.array(gesture["place"], dtype=float)
-            if kind == "move":
-                self.move(gesture["index"], place)
-            elif kind == "remove":
-                self.remove(gesture["index"])
-            else:
-                (self.press if kind == "press" else self.sweep)(place)
+            match gesture:
+                case {"kind": "move", "index": index, "place": place}:
+                    self.move(index, np.array(place, dtype=float))
+                case {"kind": "remove", "index": index}:
+                    self.remove(index)
+                case {"kind": "press", "place": place}:
+                    self.press(np.array(place, dtype=float))
+                case {"kind": "sweep", "place": place}:
+                    self.sweep(np.array(place, dtype=float))
 
     def for_browser(self) -> dict[str, Any] | None:
         """Return where the Axes and the handles are in the frame that was just drawn."""

@@ -22,5 +22,9 @@ class PresentButton(anywidget.AnyWidget):
 
 
 def ask(name: str) -> Concept:
-    """Return a multiple-choice question for a show of hands, always with the same letters."""
+    """Return a multiple-choice question for a show of hands, always with the same letters.
+
+    >>> ask("labels").title
+    'Labels'
+    """
     return concept(name, Random(f"hands {name}"))

@@ -91,8 +91,14 @@ class Live(ipywidgets.VBox):
 
     Examples
     --------
-    >>> Live(lambda ax, n: f"Here n is {n}.", {"n": slider("n", 1, 4, 2)}).caption
-    'Here n is 2.'
+    >>> from kmeans_lab.widgets.controls import slider
+    >>> def draw(ax, power):
+    ...     ax.plot([x**power for x in range(10)])
+    ...     return f"The curve of x to the power {power}."
+    >>> live = Live(draw, {"power": slider("Power", 1, 4, 2)})
+    >>> live.controls["power"].value = 3
+    >>> live.caption
+    'The curve of x to the power 3.'
     """
 
     FORMATS: ClassVar = {"png": "PNG", "svg": "SVG", "pdf": "PDF"}

@@ -26,6 +26,7 @@ from matplotlib.transforms import Bbox, TransformedBbox
 from ..plots.images import Snapshot, snapshot
 from ..plots.style import DARK, DPI, FONT_SIZE, LIGHT, Theme, dress
 from .layout import Arrangement, Screen
+from .lettering import StampingCanvas
 
 MARGINS = (58, 44, 12, 6)  # Left, bottom, right and top of a panel, in CSS pixels.
 BARE_MARGINS = (4, 4, 4, 6)
@@ -41,8 +42,7 @@ class Stage:
         cells, self._scale = layout.fit(screen)
         self.size = np.round(Bbox.union(cells).size)
         theme = DARK if screen.dark else LIGHT
-        inches = self.size / self._scale / DPI + 1e-9  # Pixels are counted by rounding down.
-        self.figure = Figure(tuple(inches), facecolor=theme.paper)
+        self.figure = Figure(tuple(self.size / self._scale / DPI), facecolor=theme.paper)
         self.figure.set_layout_engine("none")
         self._canvases: dict[float, FigureCanvasAgg] = {}  # One for each pixel ratio.
         self.panels = [
@@ -93,7 +93,7 @@ class Stage:
     def _use(self, ratio: float) -> None:
         self.figure.set_dpi(DPI * ratio * self._scale)
         if ratio not in self._canvases:
-            self._canvases[ratio] = FigureCanvasAgg(self.figure)
+            self._canvases[ratio] = StampingCanvas(self.figure)
             self.figure.draw_artist(self.figure.patch)
         self.canvas = self._canvases[ratio]
         self.figure.set_canvas(self.canvas)

@@ -78,6 +78,7 @@ function render({ model, el }) {
     go(start);
   }
 
+  el.classList.add("jupyter-widgets");
   const [begin, resume] = [0, 1].map(() => add(el, "button", "jupyter-button kl-start"));
   Object.assign(begin, { textContent: "Present the lecture", onclick: () => present(0) });
   Object.assign(resume, { textContent: "Resume", onclick: () => present(place), hidden: true });

@@ -57,7 +57,8 @@ function followFrames(model, el, show, signal) {
 }
 
 function render({ model, el }) {
-  const [life, kernel] = [new AbortController(), model.widget_manager?.kernel];
+  const life = new AbortController();
+  const kernel = model.widget_manager?.kernel; // Only Jupyter's own manager has one.
   el.classList.add("kl-picture");
   add(el, "style", "").textContent = `.${model.get("still")} { display: none !important; }`;
   const stage = add(el, "div", "kl-stage");
@@ -111,7 +112,9 @@ function render({ model, el }) {
   el.stepOn = (turn) => {
     const { clicks } = model.get("frame");
     const at = clicks.at + turn;
-    return at >= 0 && at <= clicks.last && tell(model, el, { turn }) && ((clicks.at = at), true);
+    const moves = at >= 0 && at <= clicks.last && tell(model, el, { turn });
+    if (moves) clicks.at = at;
+    return moves;
   };
 
   addSaveMenu(tools, model, el, say);

@@ -60,6 +60,11 @@ function watchScreen(el, stage, changed, signal) {
     clearTimeout(timer);
     timer = setTimeout(measure, timer ? 100 : 0);
   };
+  const watchRatio = () => {
+    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    query.addEventListener("change", () => (soon(), watchRatio()), { once: true, signal });
+  };
+  watchRatio();
   lessMotion.addEventListener("change", soon, { signal });
   addEventListener("resize", soon, { signal });
   document.addEventListener("fullscreenchange", measure, { signal });
