@@ -26,7 +26,7 @@ c.JupyterHub.spawner_class = "localprocess"
 START = """
 import os, sys, tempfile
 os.umask(0o077)
-os.system("kmeans-lab copy kmeans-course")
+os.system("kmeans-lab copy kmeans-course")  # For a course of your own, add --from /its/folder
 sys.modules["rfc3987_syntax"] = None  # an optional grammar: a second and 15 MB for each student
 from jupyterhub.singleuser import main
 with tempfile.TemporaryDirectory() as sockets:  # a long home path would not fit a socket's name

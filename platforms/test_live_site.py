@@ -85,8 +85,8 @@ def test_a_student_runs_it_moves_a_slider_and_finds_their_work_again(site, brows
         page.locator(".jp-CodeCell .cm-content").first.click()
         page.keyboard.press("Control+End")
         page.keyboard.type("# my own work")
-        page.keyboard.press("Control+s")
-        expect(page.get_by_text("Saving completed")).to_be_visible()
+        expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(1)
+        expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)  # It saves itself.
         page.reload()
         expect(page.get_by_text("# my own work")).to_be_visible()
         assert {*elsewhere} <= {urljoin(address, "/favicon.ico")}  # The browser's own guess.

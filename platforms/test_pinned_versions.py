@@ -13,7 +13,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
 from kmeans_teacher.course import files, lite
-from kmeans_teacher.course.colab import colab_branch
+from kmeans_teacher.course.colab import branch_of
 from kmeans_teacher.course.contents import gather
 from kmeans_teacher.course.links import Repository
 
@@ -57,7 +57,7 @@ def colab(cache, tmp_path_factory):
     contents = {"course.toml": b'lessons = ["a.ipynb"]', "a.csv": b"x,y\n1,5\n4,2\n"}
     files.put(contents | {"a.ipynb": nbformat.writes(lesson).encode()}, course)
     repository = Repository("file://", str(branch).lstrip("/"), None)
-    files.put(colab_branch(gather(course), repository), branch)
+    files.put(branch_of(gather(course), repository), branch)
     git = ["git", "-C", branch, "-c", "user.name=tests", "-c", "user.email=tests@example.org"]
     for command in ["init", "-qb", "colab"], ["add", "."], ["commit", "-qm", "The course"]:
         subprocess.run([*git, *command], check=True)

@@ -10,7 +10,7 @@ from kmeans_teacher.course import files, links, lite
 from kmeans_teacher.course.contents import Course, render
 
 
-def colab_branch(course: Course, repository: links.Repository) -> dict[str, bytes]:
+def branch_of(course: Course, repository: links.Repository) -> dict[str, bytes]:
     """Return copies of the notebooks whose first cell brings all that they need."""
     branch, commit = course.data(), repository.branch
     if (course.folder / files.OUTLINE).exists():  # A lecturer's repository lacks the package.

@@ -23,7 +23,8 @@ PRIVATE = {
 
 def companions(root: Path, name: str, notebook: NotebookNode, also: list[str]) -> dict[str, bytes]:
     """Return the files that a notebook names, or that `also` does, but never another notebook."""
-    named = {text.beside(name, each) for cell in notebook.cells for each in _names(cell)}
+    known: dict[str, list[str]] = {}  # for each variable, the strings that it was made of
+    named = {text.beside(name, each) for cell in notebook.cells for each in _names(cell, known)}
     named |= {Path(path).as_posix() for each in also for path in glob.glob(each, root_dir=root)}
     going = sorted(n for n in named if files.is_within(n, root) and ".ipynb" not in n.lower())
     for path in [name, *going]:
@@ -38,8 +39,8 @@ def _is_private(path: Path, root: Path) -> bool:
     return not root.is_relative_to(path) and (is_marked or _is_private(path.parent, root))
 
 
-def _names(cell: NotebookNode) -> Iterator[str]:
-    """Yield each link's path, each string, each Path("data") / "a.csv", and each module's file."""
+def _names(cell: NotebookNode, known: dict[str, list[str]]) -> Iterator[str]:
+    """Yield each link's path, each string, each FOLDER / "a.csv", and each module's file."""
     if cell.cell_type == "markdown":
         page = BeautifulSoup(str(mistune.html(cell.source)), "html.parser")
         yield from filter(None, map(text.path_of, text.addresses(page)))
@@ -49,12 +50,16 @@ def _names(cell: NotebookNode) -> Iterator[str]:
         except SyntaxError:
             return  # An exercise may have blanks to fill in.
         for node in ast.walk(tree):
-            yield "/".join(_strings(node))
+            yield "/".join(_strings(node, known))
+            if isinstance(node, ast.Assign):
+                known[ast.unparse(node.targets[0])] = _strings(node.value, known)[:10]
             if module := node.name if isinstance(node, ast.alias) else vars(node).get("module"):
                 yield module.replace(".", "/") + ".py"
 
 
-def _strings(node: ast.AST) -> list[str]:
-    if isinstance(node, ast.BinOp | ast.Call):
-        return [string for child in ast.iter_child_nodes(node) for string in _strings(child)]
+def _strings(node: ast.AST, known: dict[str, list[str]]) -> list[str]:
+    if isinstance(node, ast.BinOp | ast.Call | ast.JoinedStr | ast.FormattedValue):
+        return [string for child in ast.iter_child_nodes(node) for string in _strings(child, known)]
+    if isinstance(node, ast.Name):
+        return known.get(node.id, [])
     return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []

@@ -69,8 +69,7 @@ def gather(folder: Path) -> Course:
     outline, bundled = read_outline(folder), files.notebooks().keys()
     names, is_chosen = outline.lessons + outline.homework, (folder / files.OUTLINE).exists()
     # What we copied from the package, and nobody has edited since, is still the package's.
-    unedited = files.untouched(folder) | files.untouched(folder, files.digest_of_text)
-    ours = unedited & bundled if is_chosen else set()
+    ours = files.untouched(folder, may_have_run=True) & bundled if is_chosen else set()
     own = [name for name in names if (folder / name).is_file() and name not in ours]
     roots = {name: folder if name in own else files.source() for name in names}
     notebooks = {name: _read(roots[name] / name) for name in names}

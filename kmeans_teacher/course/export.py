@@ -15,8 +15,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from pygments.formatters import HtmlFormatter
 
-from kmeans_teacher.course import files, links, lite, text
-from kmeans_teacher.course.colab import colab_branch
+from kmeans_teacher.course import colab, files, links, lite, text
 from kmeans_teacher.course.contents import Course, render
 from kmeans_teacher.course.pages import body_of, page_of
 
@@ -33,7 +32,9 @@ def website(
     site |= {page_of(n): render("lesson.html", name=n, **shared).encode() for n in course.notebooks}
     site["index.html"] = render("index.html", **shared).encode()
     if repository:
-        site |= {f"colab/{n}": content for n, content in colab_branch(course, repository).items()}
+        site |= {
+            f"colab/{n}": content for n, content in colab.branch_of(course, repository).items()
+        }
     if live:
         site |= {f"live/{n}": content for n, content in lite.build(course, pyodide).items()}
         site[".nojekyll"] = b""

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Callable, Set
 from hashlib import sha256
 from pathlib import Path
 
@@ -15,8 +14,7 @@ RECORD = ".kmeans-lab.json"  # in each folder that we write: file name -> digest
 
 def source() -> Path:
     """Return the folder that holds the course's own notebooks."""
-    package = Path(__file__).resolve().parent.parent
-    in_wheel, in_checkout = package / "notebooks", package.parent / "notebooks"
+    in_wheel, in_checkout = (up / "notebooks" for up in Path(__file__).resolve().parents[1:3])
     return in_wheel if in_wheel.is_dir() else in_checkout
 
 
@@ -36,13 +34,14 @@ def is_within(name: str, folder: Path) -> bool:
     return "/." not in f"/{name}" and not Path(name).anchor and os.path.isfile(folder / name)
 
 
-def untouched(folder: Path, digest: Callable[[bytes], str] | None = None) -> set[str]:
-    """Return the files in a folder that are as we wrote them, as far as the digest can tell."""
-    written = {n: known for n, known in _read_record(folder).items() if (folder / n).is_file()}
-    return {n for n in written if (digest or _digest)((folder / n).read_bytes()) in written[n]}
+def untouched(folder: Path, may_have_run: bool = False) -> set[str]:
+    """Return the files in a folder that are as we wrote them, perhaps but for their outputs."""
+    record = {n: known for n, known in _read_record(folder).items() if (folder / n).is_file()}
+    ways = [_digest, _digest_of_text] if may_have_run else [_digest]
+    return {n for n in record for way in ways if way((folder / n).read_bytes()) in record[n]}
 
 
-def put(files: dict[str, bytes], folder: Path, removable: Set[str] = frozenset()) -> None:
+def put(files: dict[str, bytes], folder: Path, removable: set[str] | None = None) -> None:
     """Write the files that nobody has changed in folder, and remove the rest of `removable`."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder instead.")
@@ -51,9 +50,9 @@ def put(files: dict[str, bytes], folder: Path, removable: Set[str] = frozenset()
         path, new = folder / name, _digest(content)
         current = _digest(path.read_bytes()) if path.exists() else None
         if current == new:
-            written[name] = f"{new} {digest_of_text(content)}"
+            written[name] = f"{new} {_digest_of_text(content)}"
         elif current is None or current in written.get(name, ""):
-            written[name], renewed[name] = f"{current} {new}", f"{new} {digest_of_text(content)}"
+            written[name], renewed[name] = f"{current} {new}", f"{new} {_digest_of_text(content)}"
         elif new not in written.get(name, ""):
             kept.append(name)
     # The record first takes both versions as ours, in case we are interrupted before the end.
@@ -61,7 +60,7 @@ def put(files: dict[str, bytes], folder: Path, removable: Set[str] = frozenset()
     for name in renewed:
         write_file(folder / name, files[name])
     write_file(folder / RECORD, json.dumps(written | renewed, indent=1).encode())
-    for name in removable - files.keys():
+    for name in (removable or set()) - files.keys():
         (folder / name).unlink()
     if kept:
         print(f"Kept your own {', '.join(kept)}, though the course has a newer version.")
@@ -99,7 +98,7 @@ def _read_record(folder: Path) -> dict[str, str]:
         return {}  # with no record, every file that differs from ours counts as someone's work
 
 
-def digest_of_text(content: bytes) -> str:
+def _digest_of_text(content: bytes) -> str:
     """Return a digest that stays the same when a notebook is only run and saved."""
     try:
         cells = [("".join(c["source"]), c["metadata"]) for c in json.loads(content)["cells"]]

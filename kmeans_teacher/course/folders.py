@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from kmeans_teacher.course import files
-from kmeans_teacher.course.files import OUTLINE
 
 DEFAULT = "kmeans-course"
 ORIGIN = ".kmeans-lab-origin"  # in a student's folder: where the lecturer's course was
@@ -13,18 +12,18 @@ OUR_RULES = "# kmeans-lab init writes the rest of this file.\n"
 def named(name: str | None) -> Path:
     """Return the folder of that name. The default is this one, if it holds a course."""
     is_a_copy = Path(files.RECORD).exists() and any(Path().glob("*.ipynb"))
-    default = "." if is_a_copy or Path(OUTLINE).exists() else DEFAULT
+    default = "." if is_a_copy or Path(files.OUTLINE).exists() else DEFAULT
     return Path(name or default).expanduser().resolve()
 
 
 def course_at(name: str | None) -> Path:
     """Return the named course, or else the one with a course.toml at hand, or the package's."""
-    return named(name) if name or (named(None) / OUTLINE).exists() else files.source()
+    return named(name) if name or (named(None) / files.OUTLINE).exists() else files.source()
 
 
 def fill(folder: Path, name: str | None) -> str:
     """Copy a course to a folder, by default the one that it has, and return the first lesson."""
-    if (folder / OUTLINE).exists():
+    if (folder / files.OUTLINE).exists():
         if name and named(name) != folder:
             raise ValueError(f"{folder} is a course of its own. Copy {name} somewhere else.")
         name = str(folder)
@@ -53,8 +52,8 @@ def initialize(folder: Path) -> None:
     from kmeans_teacher.course.contents import gather, render
 
     starter, rules = files.read_all(Path(__file__).with_name("starter")), folder / ".gitignore"
-    files.put({n: starter[n] for n in starter.keys() - files.read_all(folder, OUTLINE)}, folder)
+    files.put({n: starter[n] for n in starter if n not in files.read_all(folder, "*.toml")}, folder)
     ours = render("gitignore.txt", course=gather(folder), starter=[*starter])
     theirs = rules.read_text("utf-8").partition(OUR_RULES)[0] if rules.exists() else ""
     files.write_file(rules, f"{theirs.rstrip()}\n{OUR_RULES}{ours}".lstrip().encode())
-    print(f"Edit {folder / OUTLINE}, and run this command again before each commit.")
+    print(f"Edit {folder / files.OUTLINE}, and run this command again before each commit.")

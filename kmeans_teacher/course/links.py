@@ -6,8 +6,7 @@ from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from kmeans_teacher.course.files import FIRST_LESSON
 
-BINDER = "https://mybinder.org"
-COLAB = "https://colab.research.google.com"
+BINDER, COLAB = "https://mybinder.org", "https://colab.research.google.com"
 COLAB_BRANCH = "colab"  # Where the Pages workflow puts the copies for Colab.
 
 

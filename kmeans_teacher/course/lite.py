@@ -1,6 +1,5 @@
 """Build JupyterLite with the course in it: Python in the student's browser, with no server."""
 
-import importlib.util
 import json
 import re
 import shutil
@@ -32,7 +31,7 @@ EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget"]
 
 def build(course: Course, pyodide: Path | None = None) -> dict[str, bytes]:
     """Return the files of the app. It fetches Pyodide from its CDN, unless given a copy."""
-    if importlib.util.find_spec("jupyterlite_pyodide_kernel") is None:
+    if not any(metadata.distributions(name="jupyterlite-pyodide-kernel")):
         raise ValueError('--live needs the `site` extra. In a clone, run: pip install ".[site]"')
     places = [Path(folder) for folder in jupyter_path("labextensions")]
     extensions = [next(str(p / name) for p in places if (p / name).exists()) for name in EXTENSIONS]
@@ -42,7 +41,9 @@ def build(course: Course, pyodide: Path | None = None) -> dict[str, bytes]:
     # These addresses start from the kernel's script, in extensions/KERNEL/static/.
     packages = [f"../../../../pypi/{name}" for name in first] + FROM_PYODIDE
     kernel = {f"{KERNEL}:kernel": {"loadPyodideOptions": {"packages": packages}}}
-    page = {"appName": course.outline.title, "litePluginSettings": kernel}
+    page: dict[str, object] = {"appName": course.outline.title, "litePluginSettings": kernel}
+    # A student who reloads the page would otherwise lose up to two minutes of work.
+    page["settingsOverrides"] = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 3}}
     sources = {f"files/{name}": content for name, content in course.data().items()}
     for name, notebook in course.notebooks.items():
         code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")

@@ -55,8 +55,7 @@ def _chosen(file: Path, bundled: Outline) -> Outline:
         for name in map(posixpath.normpath, [place + entry, entry]):
             if name in found:
                 raise ValueError(f"{entry} is listed twice.")
-            is_own = name.endswith(".ipynb") and files.is_within(name, file.parent)
-            if is_own or name in bundled.lessons + bundled.homework:
+            if name in bundled.lessons + bundled.homework or files.is_within(name, file.parent):
                 found.append(name)
                 return name
         raise ValueError(f"{entry} is not a notebook of this folder, nor one of the package's.")

@@ -32,6 +32,8 @@ def going(mine, write):
         ("%matplotlib inline\nread('./bikes.csv')  # not 'marks.csv'", ["bikes.csv"]),
         ("read(Path('data') / 'a b.csv')", ["data/a b.csv"]),
         ("read(os.path.join('data', 'a b.csv'), sep=';')", ["data/a b.csv"]),
+        ("HERE = Path('data')\nread(HERE / 'a b.csv')", ["data/a b.csv"]),
+        ("here = 'data'\nread(f'{here}/a b.csv')", ["data/a b.csv"]),
         ("from helpers import load", ["helpers.py"]),
         ("import helpers as h", ["helpers.py"]),
         ("print('data', '.', '*', '.env', 'see marks.csv', '\\0', 'a' * 999)", []),
