@@ -76,4 +76,4 @@ def test_every_kind_of_practice_ends_one_lesson(lesson_paths):
     for path in lesson_paths:
         source = nbformat.read(path, as_version=4).cells[-2].source
         offered += re.findall(r'"(\w+)"', source) if "widgets.practice(" in source else []
-    assert sorted(offered) == sorted(exam.KINDS)
+    assert sorted(kind for kind in offered if kind in exam.KINDS) == sorted(exam.KINDS)

@@ -23,8 +23,8 @@ def texts(lesson_paths):
     return {path.name: prose(path) for path in lesson_paths}
 
 
-def test_it_cites_no_lecture_or_slides(any_path):
-    text = "\n".join(cell.source for cell in nbformat.read(any_path, as_version=4).cells)
+def test_it_cites_no_lecture_or_slides(path):
+    text = "\n".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
     assert not re.findall(r"\blectures?\b|\b(?:the|your) slides\b", text, re.IGNORECASE)
 
 
