@@ -146,8 +146,8 @@ class Roster:
         self.n_found += len(paths := paths + unread)
         if unread or (len(paths) > 1 and not submission.is_one_person):
             reason = (
-                "Leave one notebook under this name, and put any other student's beside it, under "
-                f"their own. Here there are {len(paths)}: {', '.join(paths)}."
+                "Leave one notebook for each student, or grade these as a class of their own. "
+                f"Under this name there are {len(paths)}: {', '.join(paths)}."
             )
             return HandIn(place, submission.lms, [], [(SEVERAL, reason)])
         if not (notebooks or faults):
