@@ -2,5 +2,6 @@
 
 from kmeans_lab.homework.cases import Case, Mistake
 from kmeans_lab.homework.checker import check, require
+from kmeans_lab.homework.tasks import load_cases
 
-__all__ = ["Case", "Mistake", "check", "require"]
+__all__ = ["Case", "Mistake", "check", "load_cases", "require"]

@@ -1,27 +1,29 @@
 """Try a student's function on the cases of its task, and explain the first thing wrong."""
 
+import pickle
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import numpy as np
-
 from kmeans_lab.homework import mistakes, tasks
-from kmeans_lab.homework.cases import Case, Mistake, matches
+from kmeans_lab.homework.cases import Case, Mistake, Task, matches
 from kmeans_lab.homework.evidence import Finding, describe, lay_out, shape_of, show, show_inputs
+from kmeans_lab.homework.stored import StoredCase
+from kmeans_lab.homework.tasks.draws import find_missing_draw
 from kmeans_lab.homework.watch import Answer, Call
 
 Function = Callable[..., Any]
-Task = str | Sequence[Case] | None
+Asked = str | Sequence[Case] | Task | None
 Trial = tuple[Case, Call]
 
 PATIENCE = 8.0  # Seconds of computing for one call. The grader allows 10.
 SEEDS = range(8)
 
 
-def check(function: Function, task: Task = None, *, may_use_library: bool = False) -> None:
+def check(function: Function, task: Asked = None, *, may_use_library: bool = False) -> None:
     """Print whether `function` is right and, if it is not, which mistake it makes.
 
     Parameters
@@ -31,7 +33,7 @@ def check(function: Function, task: Task = None, *, may_use_library: bool = Fals
     task : str or list of Case, optional
         The name of the task, if your function has another name, or cases of your own.
     may_use_library : bool
-        Whether the question lets you call `KMeans`, the scalers and so on.
+        Whether the question lets you call `kmeans_lab`, scikit-learn and SciPy.
 
     Examples
     --------
@@ -53,30 +55,35 @@ def check(function: Function, task: Task = None, *, may_use_library: bool = Fals
     print(verdict.encode(encoding, errors="replace").decode(encoding))
 
 
-def require(function: Function, task: Task = None) -> None:
+def require(function: Function, task: Asked = None) -> None:
     """Do what `check` does, for use in a test: raise the mistake instead of printing it.
 
     With cases of your own, it is for the question's setting to say whether the library may be used.
     """
-    if finding := examine(function, task, not isinstance(task, str | None)):
+    if finding := examine(function, task, not isinstance(task, str | Task | None)):
         raise finding
 
 
-def task_name(function: Any, task: Task = None) -> str:
+def task_name(function: Any, task: Asked = None) -> str:
     """Return the name of the task that `check(function, task)` is about."""
-    return task if isinstance(task, str) else getattr(function, "__name__", "").removeprefix("my_")
+    name = task if isinstance(task, str) else getattr(function, "__name__", "")
+    return name if name in tasks.LOADED else name.removeprefix("my_")
 
 
-def examine(function: Function, task: Task = None, may_use_library: bool = False) -> Finding | None:
+def examine(
+    function: Function, task: Asked = None, may_use_library: bool = False
+) -> Finding | None:
     """Return what `check` finds wrong with `function`, or None if it passes. Nothing is printed."""
     if not callable(function):
         raise TypeError("Pass the function itself, as in check(assign), not the result of a call.")
-    name = task_name(function, task) if isinstance(task, str | None) else ""
-    cases = tasks.cases_of(name) if isinstance(task, str | None) else [*_with_seeds(task)]
-    may_use_library |= name in tasks.MAY_USE_LIBRARY
+    if isinstance(task, str | None):
+        task = tasks.find_task(task_name(function, task))
+    elif not isinstance(task, Task):
+        task = Task("", [*_with_seeds(task)])
+    may_use_library |= task.may_use_library
     answer = function if isinstance(function, Answer) else Answer(function, may_use_library)
     with warnings.catch_warnings(action="ignore"):
-        return _find(answer, cases, {task_name(function), name})
+        return _find(answer, task, {task_name(function), task.name})
 
 
 def _with_seeds(cases: Sequence[Case]) -> Iterator[Case]:
@@ -86,43 +93,46 @@ def _with_seeds(cases: Sequence[Case]) -> Iterator[Case]:
             yield from (replace(case, inputs={**case.inputs, "seed": seed}) for seed in SEEDS)
 
 
-def _find(answer: Answer, cases: Sequence[Case], callers: set[str]) -> Finding | None:
+def _find(answer: Answer, task: Task, callers: set[str]) -> Finding | None:
     """Try the ordinary cases, then those for each corner, up to the first group with a failure."""
     passed: list[Trial] = []
-    for corner in dict.fromkeys([None, *(case.otherwise for case in cases)]):
+    blame = partial(_blame_helper, answer, task, callers)
+    for corner in dict.fromkeys([None, *(case.otherwise for case in task.cases)]):
         trials: list[Trial] = []
-        for case in (case for case in cases if case.otherwise == corner):
-            call = _try(answer, case)
+        for case in (case for case in task.cases if case.otherwise == corner):
+            call = try_case(answer, case)
             if call.borrowed and not answer.may_use_library:
                 return Finding(mistakes.BORROWED, {"Called": call.borrowed})
             if call.error == "NotImplementedError":
-                return _blame_helper(answer, case, call, callers) or Finding(mistakes.NOT_STARTED)
+                return blame(case, call) or Finding(mistakes.NOT_STARTED)
             trials.append((case, call))
             if call.was_stopped:
                 break
-        if failed := [trial for trial in trials if not _passes(*trial)]:
-            return _blame_helper(answer, *failed[0], callers) or _explain(*failed[0], trials)
+        if failed := next((trial for trial in trials if not passes(*trial)), None):
+            return blame(*failed) or _explain(*failed, trials, task.hint)
         passed += trials
-    return _judge_seeding(answer, [trial for trial in passed if "seed" in trial[0].inputs])
+    seeded = [(c, call) for c, call in passed if "seed" in c.inputs and type(c) is not StoredCase]
+    return _judge_seeding(answer, seeded)
 
 
-def _try(answer: Answer, case: Case, array_from: str = "") -> Call:
-    return answer.call([*case.arguments().values()], {}, case.max_lines(), PATIENCE, array_from)
+def try_case(answer: Answer, case: Case, array_from: str = "", seconds: float = PATIENCE) -> Call:
+    """Call the function on a copy of the case's inputs."""
+    inputs = case.arguments()
+    keywords = {name: inputs.pop(name) for name in case.by_name}
+    return answer.call([*inputs.values()], keywords, case.max_lines(), seconds, array_from)
 
 
-def _passes(case: Case, call: Call) -> bool:
+def passes(case: Case, call: Call) -> bool:
+    """Return whether the call gave a right answer, and left its inputs as they were."""
     return not call.error and case.is_right(call.result) and not _changed_inputs(case, call)
 
 
 def _changed_inputs(case: Case, call: Call) -> dict[str, Any]:
-    return {
-        name: now
-        for (name, before), now in zip(case.arguments().items(), call.arguments, strict=True)
-        if not np.array_equal(now, before, equal_nan=np.asarray(before).dtype.kind == "f")
-    }
+    pairs = zip(case.arguments().items(), call.arguments, strict=True)
+    return {name: now for (name, before), now in pairs if not matches(now, before, tolerance=0)}
 
 
-def _explain(case: Case, call: Call, trials: list[Trial]) -> Finding:
+def _explain(case: Case, call: Call, trials: list[Trial], hint: str) -> Finding:
     """Name a known mistake if it accounts for every trial, or else say only what was seen."""
     evidence = describe(case, call)
     if call.was_stopped:
@@ -130,15 +140,16 @@ def _explain(case: Case, call: Call, trials: list[Trial]) -> Finding:
     if not call.error and case.is_right(call.result):
         now = [lay_out(value, f"{name} = ") for name, value in _changed_inputs(case, call).items()]
         return Finding(mistakes.INPUT_CHANGED, evidence | {"Now": "\n".join(now)})
-    if not call.error and call.result is None:
-        return Finding(mistakes.NO_RETURN, evidence)
     for mistake in case.wrong:
         if all(_fits(other.wrong[mistake], did) for other, did in trials if mistake in other.wrong):
             return Finding(mistake, evidence)
+    if not call.error and call.result is None:
+        return Finding(mistakes.NO_RETURN, evidence)
     if case.otherwise or call.error:
         return Finding(case.otherwise or mistakes.ERROR, evidence)
     same_shape = shape_of(call.result, case) == shape_of(case.expected, case)
-    return Finding(mistakes.WRONG_VALUES if same_shape else mistakes.WRONG_SHAPE, evidence)
+    mistake = mistakes.WRONG_VALUES if same_shape else mistakes.WRONG_SHAPE
+    return Finding(replace(mistake, hint=hint or mistake.hint), evidence)
 
 
 def _corner_note(case: Case) -> str:
@@ -152,21 +163,23 @@ def _fits(prediction: Any, call: Call) -> bool:
     return matches(call.result, prediction)
 
 
-def _blame_helper(answer: Answer, case: Case, call: Call, callers: set[str]) -> Finding | None:
-    """Return a finding about an earlier answer that this call relied on, if one is at fault."""
-    helpers = {
-        name: tasks.cases_of(name)
-        for name, parameters in call.helpers.items()
-        if name not in callers and tasks.has(name, parameters)
-    }
-    for name, cases in reversed(helpers.items()):  # A helper's own helpers were called after it.
-        related = [other for other in cases if tasks.is_related(other, case)]
-        if finding := _find(answer.helper(name), related, callers | {name}):
+def _blame_helper(
+    answer: Answer, task: Task, callers: set[str], case: Case, call: Call
+) -> Finding | None:
+    """Return a finding about another answer of this assignment that the call relied on."""
+    helpers = {n: found for n in call.helpers if n not in callers and (found := task.helper(n))}
+    for name, other in reversed(helpers.items()):  # A helper's own helpers were called after it.
+        # Neither a corner that this case lacks, nor an error that this call did not meet, is why.
+        related = replace(other, cases=[c for c in other.cases if c.conditions <= case.conditions])
+        finding = _find(answer.helper(name), related, callers | {name})
+        if finding and (
+            "Raised" not in finding.evidence or finding.evidence.get("Line") == call.line
+        ):
             advice = f"Run check({name}) and mend that first. Then check this one again."
             mistake = Mistake(f"it calls {name}, which is not right yet", advice)
             return Finding(mistake, {"Cause": f"{name}: {finding.mistake.name}"})
     for name in helpers:
-        if _passes(case, _try(answer, case, array_from=name)):
+        if passes(case, try_case(answer, case, array_from=name)):
             advice = (
                 f"It passes on this input once the result of {name} goes through np.array. A list "
                 "is not an array: `labels == 0`, for one, compares the whole list with 0."
@@ -183,17 +196,17 @@ def _unseeded(case: Case) -> Case:
 def _judge_seeding(answer: Answer, trials: list[Trial]) -> Finding | None:
     """Each seed must repeat its result, and the seeds together must give what the task asks."""
     for case, call in trials[: 2 * len(SEEDS)]:
-        if (first := show(call.result)) != (again := show(_try(answer, case).result)):
+        if (first := show(call.result)) != (again := show(try_case(answer, case).result)):
             evidence = {"Input": show_inputs(case), "Returned": first, "And then": again}
             return Finding(mistakes.SEED_IGNORED, evidence | {"Expected": "the same result twice"})
-    groups: dict[str, list[Trial]] = {}
+    groups: dict[bytes, list[Trial]] = {}
     for case, call in trials:
-        groups.setdefault(repr(_unseeded(case).inputs), []).append((case, call))
+        groups.setdefault(pickle.dumps(_unseeded(case).inputs), []).append((case, call))
     if groups and all(len({show(c.result) for _, c in same}) == 1 for same in groups.values()):
         got = f"{show(trials[0][1].result)} for every seed"
         evidence = {"Input": show_inputs(_unseeded(trials[0][0])), "Returned": got}
         return Finding(mistakes.SEED_IGNORED, evidence | {"Expected": "results that vary"})
     for same in groups.values():
-        if finding := tasks.find_missing_draw(show_inputs(_unseeded(same[0][0])), same):
+        if finding := find_missing_draw(show_inputs(_unseeded(same[0][0])), same):
             return finding
     return None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_lab.homework.cases import Case, Mistake, matches
+from kmeans_lab.homework.cases import Case, Mistake, are_numbers, matches
 from kmeans_lab.homework.watch import Call
 
 WIDTH = 72
@@ -40,7 +40,7 @@ def describe(case: Case, call: Call) -> dict[str, str]:
     else:
         evidence["Returned"] = lay_out(call.result)
         if evidence["Returned"] == lay_out(case.expected) and not case.is_right(call.result):
-            evidence["Returned"] += " with floats for integers"
+            evidence["Returned"] += " with other types, or other digits than are shown"
     evidence["Expected"] = lay_out(case.expected)
     if case.accepts:
         evidence["Expected"] += " (one of several right answers)"
@@ -72,7 +72,8 @@ def _difference(got: Any, case: Case) -> str:
                 return found.replace("result", f"result[{number}]")
     if shape != right_shape:
         return f"the shape of result: {shape}, not {right_shape}".replace("()", "one number")
-    if isinstance(case.expected, tuple) or case.accepts or np.size(case.expected) <= 8:
+    is_array = not isinstance(case.expected, tuple) and are_numbers(case.expected)
+    if not is_array or case.accepts or np.size(case.expected) <= 8:
         return ""
     for number, (row, right) in enumerate(zip(np.asarray(got), case.expected, strict=True)):
         if not matches(row, right):
@@ -101,17 +102,24 @@ def show(value: Any, room: int = MAX_NUMBERS) -> str:
         if array.size > room:
             room, suffix = 24, f"{suffix} of shape {array.shape}"
         corner = np.asarray(array[(slice(MAX_ITEMS + 1),) * array.ndim])  # One more than is shown.
+        if corner.dtype.kind == "f":  # Beside the other numbers, these are rounding errors.
+            corner = np.where(abs(corner) < 1e-13 * min(1, abs(corner).max(initial=0)), 0.0, corner)
         return show(corner.tolist(), room) + suffix
+    if isinstance(value, dict):
+        pairs = [f"{show(key)}: {show(value[key], room // 4)}" for key in value]
+        return f"{{{textwrap.shorten(', '.join(pairs), 5 * room + 9, placeholder=' ...')}}}"
+    if isinstance(value, set):
+        return f"{{{show(sorted(value, key=show), room)[1:-1]}}}"
     if isinstance(value, list | tuple):
         items = []
         for item in value[:MAX_ITEMS]:
             if room > 0:
                 items.append(show(item, room - 1))
                 room -= items[-1].count(",") + 1 + len(items[-1]) // 100 * 20
-        text = ", ".join(items + ["..."] * (len(items) < len(value)))
+        text = ", ".join([*items, "..."] if len(items) < len(value) else items)
         return f"[{text}]" if isinstance(value, list) else f"({text})"
     if isinstance(value, float):
-        return f"{round(value, 13) + 0.0:.{10 if abs(value) >= 1e4 else 6}g}"
+        return f"{value + 0.0:.{10 if abs(value) >= 1e4 else 6}g}"
     if value is None or isinstance(value, int | str):
         return repr(value)[:100]
     return f"a {type(value).__name__}"

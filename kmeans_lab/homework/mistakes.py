@@ -24,6 +24,11 @@ SEED_IGNORED = Mistake(
     "the seed is ignored",
     "The same seed must repeat a result, and other seeds should give other results.",
 )
+FLOAT_LABELS = Mistake(
+    "the row numbers are floats",
+    "A label or a row number is used as an index, which 1.0 cannot be. np.zeros makes floats "
+    "unless you give it a dtype.",
+)
 WRONG_SHAPE = Mistake(
     "the result has the wrong shape", "Print the shape after each step, to see where it goes wrong."
 )

@@ -12,9 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from kmeans_lab.tracing import Endless, Tracer, is_own, module_of, own_line, tracing
-
-__all__ = ["Answer", "Call", "Endless", "borrowing", "is_stub", "name_of", "tracing"]
+from kmeans_lab.tracing import Endless, Tracer, is_own, module_of, own_line
 
 _LIBRARY = re.compile(r"(kmeans_lab|sklearn|scipy)\.")
 # These parts only check input, or pass a call on to the part that does the work.
@@ -42,7 +40,7 @@ class Call:
     line: str = ""  # The student's own line that raised it.
     printed: str = ""
     borrowed: str = ""  # The library's function that it handed its work to.
-    helpers: dict[str, list[str]] = field(default_factory=dict)  # Own functions, with parameters.
+    helpers: list[str] = field(default_factory=list)  # Own functions, as first called.
 
     @property
     def was_stopped(self) -> bool:
@@ -89,11 +87,11 @@ class Answer:
 
     def _note(self, call: Call, frame: FrameType) -> None:
         """Note a call of a library, or of another of the student's functions."""
-        code = frame.f_code
+        code, name = frame.f_code, frame.f_code.co_name
         if not is_own(frame):
             call.borrowed = call.borrowed or borrowing(frame)
-        elif getattr(self.names.get(code.co_name), "__code__", None) is code:
-            call.helpers.setdefault(code.co_name, [*code.co_varnames[: code.co_argcount]])
+        elif name not in call.helpers and getattr(self.names.get(name), "__code__", None) is code:
+            call.helpers.append(name)
 
     @contextlib.contextmanager
     def _returning_arrays(self, name: str) -> Iterator[None]:

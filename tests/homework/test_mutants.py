@@ -1,20 +1,20 @@
 """Alter each master solution in every small way. Only harmless changes may keep their marks."""
 
 import re
-import runpy
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from kmeans_lab.homework import require
-from kmeans_lab.homework.tasks import NAMES, StoredCase
+from kmeans_lab.homework.stored import StoredCase
+from kmeans_lab.homework.tasks import NAMES
 from kmeans_teacher.grading.limits import Limits
 from kmeans_teacher.grading.notebooks import Cell
 from kmeans_teacher.grading.running.sandbox import make_sandbox
 from kmeans_teacher.grading.running.scoring import score_notebook
+from kmeans_teacher.questions.mutants import mutants
 
-mutants = runpy.run_path(Path(__file__).with_name("mutants.py"))["mutants"]
 LINES = Path(__file__).with_name("equivalent_mutants.txt").read_text("utf-8").splitlines()
 EQUIVALENT = {line.strip() for line in LINES if line.startswith("    ")}
 

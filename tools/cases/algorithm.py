@@ -10,8 +10,9 @@ import numpy as np
 from cases import common, runs
 from cases.common import CENTERS, POINTS, SLOW, Array, as_type_of, assign, gaps, has_tie, update
 from cases.drawing import MANY, SIZES, UNITS, Rng, clustering, ints, until, with_integers
-from cases.recipe import AnyOf, Function, Inputs, Recipe
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import AnyOf, Inputs, Recipe
+from kmeans_teacher.questions.sources import Function
 
 MIN_FOR_ARGMIN = Mistake(
     "distances are returned instead of labels",
@@ -54,6 +55,17 @@ def points_and_centers(rng: Rng) -> Iterator[Inputs]:
     yield {"X": [[1, 1], [6, 2], [0, 3]], "centers": [[7, 1], [1, 2], [1, 2]]}
 
 
+def close_calls() -> Iterator[Inputs]:
+    """Yield inputs on which rounded distances tie, with the nearer center first and then last."""
+    for X, centers in [
+        ([[0.9998, 0], [1.0002, 0]], [[0, 0], [2, 0]]),
+        ([[0.99998, 1], [1.00002, 1]], [[0, 1], [2, 1]]),
+        ([[49999, 7], [50001, 7]], [[0, 7], [100000, 7]]),
+        ([[1e-8, 2e-8], [7e-8, 1e-8]], [[0, 1e-8], [8e-8, 2e-8]]),
+    ]:
+        yield {"X": X, "centers": centers}
+
+
 def _nearest_by(measure: Function) -> list[Function]:
     return [lambda X, centers: measure(X[:, None] - centers).argmin(axis=1)]
 
@@ -65,7 +77,7 @@ ASSIGN = Recipe(
         {"X": [[0, 0], [5, 1], [3, 4], [7, -6]], "centers": [[5, 0], [3, 3], [7, -7]]},
         {"X": [[0, 0, 9], [1, 0, 0], [0, 1, 8], [1, 1, 1]], "centers": [[0, 0, 0], [1, 1, 9]]},
     ],
-    points_and_centers,
+    lambda rng: [*points_and_centers(rng), *close_calls()],
     {
         common.WRONG_AXIS: [lambda X, c: gaps(X, c).argmin(axis=0)],
         MIN_FOR_ARGMIN: [lambda X, c: gaps(X, c).min(axis=1), lambda X, c: gaps(X, c).min(1) ** 2],
@@ -76,7 +88,7 @@ ASSIGN = Recipe(
         common.LARGEST_DIFFERENCE: _nearest_by(lambda differences: abs(differences).max(axis=2)),
         common.TWO_FEATURES: [lambda X, c: assign(X[:, :2], c[:, :2])],
     },
-    lambda X, centers: {"tie": has_tie(X, centers)},
+    common.closeness,
 )
 
 
@@ -153,20 +165,19 @@ def kmeans(X: Array, centers: Array) -> tuple[Array, Array]:
 
 
 def _stops_early(X: Array, centers: Array) -> AnyOf:
-    return AnyOf((None, at) for at in runs.stopped_early(X, centers))
+    return AnyOf((..., at) for at in runs.stopped_early(X, centers))
 
 
 KMEANS = Recipe(
     kmeans,
     [SLOW],
-    lambda rng: [*runs.starts(rng), *runs.in_other_units()],
+    lambda rng: [*runs.starts(rng), *runs.whole_runs()],
     {
-        SWAPPED: [lambda X, c: kmeans(X, c)[::-1]],
-        runs.NOT_MOVED: [lambda X, c: (assign(X, c), c)],
-        runs.NEVER_UPDATES: [
-            lambda X, c: kmeans(X, c) if assign(X, c).any() else (assign(X, c), c)
-        ],
-        runs.ONE_PASS: [lambda X, c: (assign(X, c), runs.path(X, c)[1])],
+        SWAPPED: [lambda X, c: (..., kmeans(X, c)[0])],
+        runs.NOT_MOVED: [lambda X, c: (..., c)],
+        runs.NEVER_UPDATES: [lambda X, c: kmeans(X, c) if assign(X, c).any() else (..., c)],
+        common.EMPTY_SENT_BACK: [lambda X, c: (..., runs.sent_back(X, c))],
+        runs.ONE_PASS: [lambda X, c: (..., runs.path(X, c)[1])],
     },
     runs.conditions,
     anywhere={runs.STOPS_EARLY: _stops_early},
@@ -197,10 +208,8 @@ INERTIA = Recipe(
         AVERAGED: [
             lambda *inputs: _squares(*inputs).mean(),
             lambda *inputs: _squares(*inputs).sum(axis=1).mean(),
-            lambda X, labels, c: _squares(X, labels, c).sum() / len(c),
-            lambda X, labels, c: (
-                _squares(X, labels, c).sum(1) / np.bincount(labels)[labels]
-            ).sum(),
+            lambda *inputs: _squares(*inputs).sum() / len(inputs[2]),
+            lambda *inputs: (_squares(*inputs).sum(1) / np.bincount(inputs[1])[inputs[1]]).sum(),
         ],
         common.SUMMED_FIRST: [lambda X, labels, c: ((X - c[labels]).sum(axis=1) ** 2).sum()],
         common.TWO_FEATURES: [lambda *inputs: _squares(*inputs)[:, :2].sum()],

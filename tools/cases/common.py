@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cases.recipe import Function, Unknown
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.sources import Function
 
 Array = np.ndarray
 
@@ -54,6 +54,11 @@ EMPTY_DROPPED = Mistake(
     "There are as many clusters as centers, whichever labels happen to occur.",
 )
 
+EMPTY_SENT_BACK = Mistake(
+    "an empty cluster's center goes back to where it started",
+    "It keeps the center it had on the pass before. Which centers does `update` get?",
+)
+
 POINTS = [[0, 0], [3, 0], [9, 1], [1, 8], [6, 7]]
 CENTERS = [[1, 0], [8, 2], [2, 7]]
 # From this start, the boundary between the clusters moves by one point on each of three passes.
@@ -73,6 +78,11 @@ def has_tie(X: Array, centers: Array, margin: float = 1e-9) -> bool:
     """Return whether some point is about equally near to its two nearest centers."""
     ranked = np.sort(gaps(X, centers), axis=1)
     return len(centers) > 1 and bool((ranked[:, 1] - ranked[:, 0] <= margin * ranked[:, 1]).any())
+
+
+def closeness(X: Array, centers: Array) -> dict[str, bool]:
+    """Return whether there is a tie, or nearly one."""
+    return {"tie": (tie := has_tie(X, centers)), "close": has_tie(X, centers, 5e-4) and not tie}
 
 
 def update(
@@ -97,7 +107,7 @@ def where_finite(function: Function) -> Function:
 
     def guarded(*inputs: Any) -> Any:
         if not np.isfinite(got := function(*inputs)).all():
-            raise Unknown
+            raise NotImplementedError  # It depends on how the mistake is written.
         return got
 
     return guarded

@@ -45,6 +45,15 @@ CORNERS = {
         "a distance is exactly at the limit",
         "Read in the task which side of the limit that counts as.",
     ),
+    "close": (
+        "two distances are nearly equal",
+        "The nearer is still the nearer. Compare distances as they are, without rounding them.",
+    ),
+    "twins": (
+        "rows of different clusters are equal",
+        "A value does not tell you its row. Keep track of the row numbers themselves.",
+    ),
+    "many": ("there are many points", "One label that changes is enough to go on."),
     "long": ("the run takes many passes", "Any limit on the passes must be 100 or more."),
     "far": (
         "the points are far from the origin",
@@ -52,7 +61,7 @@ CORNERS = {
     ),
     "tiny": (
         "the values are tiny",
-        "In units such as meters for light, every move is tiny. What tells your loop to stop?",
+        "In units such as meters for light, every distance is tiny. Do you round, or allow a gap?",
     ),
     "single": (
         "there is only one point, feature or cluster",

@@ -9,8 +9,9 @@ import numpy as np
 from cases import common
 from cases.common import Array
 from cases.drawing import SIZES, UNITS, Rng, pixels, until, with_integers
-from cases.recipe import Function, Inputs, Recipe
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import Inputs, Recipe
+from kmeans_teacher.questions.sources import Function
 
 NO_ROOT = Mistake(
     "the square root is missing", "That is the squared distance. One step of Pythagoras is left."
@@ -113,6 +114,11 @@ def _pairs_and_pixels(rng: Rng) -> Iterator[Inputs]:
         yield from ({"a": np.array(a, kind), "b": np.array(b, kind)} for kind in (float, np.uint8))
 
 
+def _pairs_in_any_units(rng: Rng) -> Iterator[Inputs]:
+    yield from _pairs_and_pixels(rng)
+    yield {"a": [1e-8, 2e-8], "b": [4e-8, -2e-8]}
+
+
 def _of_difference(*measures: Function, subtract: Function = np.subtract) -> list[Function]:
     """Return each measure of a difference as a function of two points."""
     return [partial(lambda measure, a, b: measure(subtract(a, b)), measure) for measure in measures]
@@ -140,7 +146,7 @@ def _l2(difference: Array) -> Any:
 DISTANCE = Recipe(
     lambda a, b: _l2(a.astype(float) - b),
     PAIRS,
-    _pairs_and_pixels,
+    _pairs_in_any_units,
     {
         NO_ROOT: _of_difference(lambda d: d @ d),
         HALVED: _of_difference(lambda d: d @ d / 2),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cases.recipe import Inputs
+from kmeans_teacher.questions.recipe import Inputs
 
 Rng = np.random.Generator
 UNITS: dict[str, Callable[[Rng, Any], np.ndarray]] = {

@@ -10,9 +10,10 @@ import numpy as np
 from cases import common, runs
 from cases.common import CENTERS, POINTS, SLOW, Array, assign, gaps, has_tie, update
 from cases.drawing import SIZES, Rng, clustering, ints, pixels, until, with_integers
-from cases.recipe import AnyOf, Function, Inputs, Recipe, Unknown
 from kmeans_lab import KMeans
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import AnyOf, Inputs, Recipe
+from kmeans_teacher.questions.sources import Function
 
 NUMBERS_COMPARED = Mistake(
     "cluster numbers are compared with class numbers",
@@ -39,6 +40,10 @@ VARIANCES_ADDED = Mistake(
 )
 NOT_SCALED = Mistake(
     "the data is clustered without standardizing", "The large feature decided the clusters alone."
+)
+OTHER_SCALER = Mistake(
+    "the features are scaled, but not standardized",
+    "Standardizing divides each feature by its standard deviation, and by nothing else.",
 )
 SCALED_UNITS = Mistake(
     "the centers are left in standardized units", "A reader wants them in the units of X."
@@ -149,10 +154,54 @@ def _profiles(X: Array, k: int, scale: Function = _standardized, units: Function
     return sorted(update(units(X), _best(scale(X), k)[0], X[:k]).tolist())
 
 
-def _unscaled_profiles(X: Array, k: int) -> Any:
-    if _best(X, k)[1] < 0.5:
-        raise Unknown
-    return _profiles(X, k, scale=np.array)
+SPREADS: list[Function] = [
+    lambda X: np.ptp(X, axis=0),
+    lambda X: abs(X).max(axis=0),
+    lambda X: np.linalg.norm(X, axis=0),
+    lambda X: X.var(axis=0),
+    lambda X: abs(X - X.mean(axis=0)).mean(axis=0),
+    lambda X: np.subtract(*np.percentile(X, [75, 25], axis=0)),
+]
+# On one of these tables, given by its columns, each of those spreads leads to other clusters. At
+# least 60% of the starts find the right ones.
+TELLING = [
+    [
+        [1, 0, 0, 9, 9, 9, 9, 1, 1],
+        [28, 25, 25, 23, 21, 20, 24, 22, 25],
+        [26, 28, 28, 22, 23, 23, 23, 23, 28],
+    ],
+    [
+        [26, 21, 28, 23, 25, 21, 22, 27, 21],
+        [532, 532, 145, 28, 749, 363, 145, 749, 20],
+        [2, 5, 3, 5, 5, 9, 3, 3, 5],
+    ],
+    [
+        [21, 45, 20, 56, 24, 56, 29, 101, 21],
+        [76, 56, 89, 56, 121, 56, 89, 44, 40],
+        [20, 28, 21, 27, 21, 23, 21, 26, 25],
+    ],
+    [
+        [9, 1, 8, 0, 8, 9, 9, 8, 0],
+        [383, 769, 383, 256, 40, 256, 383, 67, 769],
+        [512, 1, 512, 1, 64, 729, 125, 27, 64],
+    ],
+    [
+        [44, 45, 43, 49, 41, 47, 41, 48, 41],
+        [42, 48, 47, 45, 48, 47, 49, 42, 49],
+        [383, 48, 67, 383, 67, 41, 383, 769, 104],
+    ],
+    [
+        [84, 21, 20, 21, 24, 29, 36, 36, 84],
+        [216, 0, 0, 8, 125, 64, 125, 512, 216],
+        [532, 47, 28, 21, 28, 749, 20, 363, 532],
+    ],
+]
+
+
+def _divided_by(spread: Function, X: Array, k: int) -> Any:
+    if not np.all(spread(X)) or _best(X / spread(X), k)[1] < 0.5:
+        raise NotImplementedError  # It depends on how the mistake is written.
+    return _profiles(X, k, scale=lambda X: X / spread(X))
 
 
 def _local_optima(X: Array, k: int) -> AnyOf:
@@ -174,6 +223,7 @@ def _groups(rng: Rng) -> Iterator[Inputs]:
 
     for n, d, k in [(6, 2, 2), (7, 3, 2), (8, 2, 3), (9, 4, 3), (10, 2, 2), (12, 3, 4)] * 3:
         yield until(partial(draw, n, d, k), suits)
+    yield from ({"X": np.transpose(columns) * 1.0, "k": 2} for columns in TELLING)
 
 
 def _often_found(X: Array, k: int) -> bool:
@@ -193,7 +243,8 @@ CLUSTER_PROFILES = Recipe(
     [{"X": [[0, 1, 5], [100, 2, 7], [200, 1, 5], [300, 2, 7], [400, 1, 5], [500, 2, 7]], "k": 2}],
     _groups,
     {
-        NOT_SCALED: [_unscaled_profiles],
+        NOT_SCALED: [partial(_divided_by, lambda X: 1)],
+        OTHER_SCALER: [partial(_divided_by, spread) for spread in SPREADS],
         SCALED_UNITS: [partial(_profiles, units=_standardized)],
     },
     lambda X, k: {"large": False},
@@ -211,6 +262,8 @@ def _photographs(rng: Rng) -> Iterator[Inputs]:
         )
         for kind in float, np.uint8:
             yield {name: array.astype(kind) for name, array in colors.items()}
+    # Squared, the distances differ by 1 in 100,000.
+    yield {"pixels": [[0, 0, 0], [1, 0, 0]], "palette": [[0, 250, 200], [1, 200, 250]]}
     yield {
         "pixels": pixels([0, 0, 0], [255, 255, 255]),
         "palette": pixels([255] * 3, [0] * 3, [120] * 3),
@@ -232,13 +285,17 @@ NEAREST_COLOR = Recipe(
         ],
         common.L1_FOR_L2: [lambda X, palette: gaps(X, palette, norm=1).argmin(axis=1)],
     },
+    common.closeness,
 )
 
 SETTLE = Recipe(
     lambda X, centers: runs.path(X, centers)[-1],
     [SLOW],
-    lambda rng: [*runs.starts(rng), *runs.in_other_units()],
-    {runs.ONE_PASS: [lambda X, centers: runs.path(X, centers)[1]]},
+    lambda rng: [*runs.starts(rng), *runs.whole_runs()],
+    {
+        runs.ONE_PASS: [lambda X, centers: runs.path(X, centers)[1]],
+        common.EMPTY_SENT_BACK: [runs.sent_back],
+    },
     runs.conditions,
     anywhere={runs.STOPS_EARLY: runs.stopped_early},
 )
@@ -248,15 +305,21 @@ def _member_gaps(X: Array, labels: Array, centers: Array) -> Array:
     return np.where(labels[:, None] == np.arange(len(centers)), gaps(X, centers), np.inf)
 
 
-def _has_tied_members(*inputs: Array) -> bool:
-    distances = _member_gaps(*inputs)
-    return bool((np.isclose(distances, distances.min(axis=0)).sum(axis=0) > 1).any())
+def _member_conditions(X: Array, labels: Array, centers: Array) -> dict[str, Any]:
+    near = np.sort(_member_gaps(X, labels, centers), axis=0)[:2]
+    tie, close = ((near[1:] <= near[0] * (1 + margin)).any() for margin in (1e-9, 5e-4))
+    twins = (gaps(X, X) == 0) & (labels[:, None] != labels)
+    return {"tie": tie, "close": close and not tie, "twins": twins.any()}
 
 
 def _members(rng: Rng) -> Iterator[Inputs]:
     yield from (clustering(rng, *size) for size in [*SIZES, (40, 3, 4, "decimal")])
     yield from with_integers(clustering(rng, 9, 2, 3, "whole"), "X", "centers")
     yield {"X": [[9, 9], [0, 1], [2, 1]], "labels": ints(1, 0, 0), "centers": [[1, 1], [8, 8]]}
+    twins = [[2, 2], [0, 5], [2, 2], [7, 0]]
+    yield {"X": twins, "labels": ints(0, 0, 1, 1), "centers": [[1, 2], [3, 1]]}
+    close = [[1.00002, 0], [-1, 0], [9, 1], [9, -1.00002]]
+    yield {"X": close, "labels": ints(0, 0, 1, 1), "centers": [[0, 0], [9, 0]]}
 
 
 TYPICAL_MEMBERS = Recipe(
@@ -269,7 +332,7 @@ TYPICAL_MEMBERS = Recipe(
         ],
         ALL_ROWS: [lambda X, labels, centers: assign(centers, X)],
     },
-    lambda *inputs: {"tie": _has_tied_members(*inputs)},
+    _member_conditions,
 )
 
 RECIPES = {

@@ -8,9 +8,9 @@ import numpy as np
 from cases import common
 from cases.common import Array, gaps
 from cases.drawing import SIZES, UNITS, Rng, ints, with_integers
-from cases.recipe import Inputs, Recipe
 from cases.scaling import TRANSPOSED
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import Inputs, Recipe
 
 NOT_ITSELF = Mistake("a point does not count itself", "It is at distance 0, and DBSCAN counts it.")
 SQUARED = Mistake(

@@ -8,8 +8,8 @@ import numpy as np
 
 from cases.common import Array, assign, has_tie, update
 from cases.drawing import SIZES, UNITS, Rng, until, with_integers
-from cases.recipe import AnyOf, Inputs
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import AnyOf, Inputs
 
 ONE_PASS = Mistake(
     "it stops after one pass, although labels would still change",
@@ -28,6 +28,14 @@ NEVER_UPDATES = Mistake(
     "assignment can give, such as -1.",
 )
 LONG = 8  # More updates than this make a long run.
+# A cluster moves, and then loses all its points.
+EMPTIED: list[Inputs] = [
+    {"X": [[0, 1], [1, 1], [8, 1], [9, 1]], "centers": [[-1, 1], [2, 1], [15, 1]]},
+    {
+        "X": [[7, 0], [10, 0], [9, 0], [17, 0], [8, 0], [3, 0]],
+        "centers": [[17, 0], [18, 0], [2, 0]],
+    },
+]
 
 
 def path(X: Array, centers: Array, **options: Any) -> list[Array]:
@@ -45,10 +53,18 @@ def stopped_early(X: Array, centers: Array) -> AnyOf:
     return AnyOf(path(X, centers)[1:-1])
 
 
+def sent_back(X: Array, start: Array) -> Array:
+    """Return where a run ends if each update is handed the centers that it started with."""
+    centers = start
+    while not np.array_equal(centers, moved := update(X, assign(X, centers), start)):
+        centers = moved
+    return centers
+
+
 def conditions(X: Array, centers: Array, *_: Any) -> dict[str, bool]:
     places = path(X, centers)
     is_empty = any(len(set(assign(X, at))) < len(centers) for at in places)
-    return {"long": len(places) > LONG + 1, "empty": is_empty}
+    return {"long": len(places) > LONG + 1, "empty": is_empty, "many": len(X) > 100}
 
 
 def _goes(passes: range, X: Array, centers: Array, empty: bool = False) -> bool:
@@ -86,9 +102,12 @@ def starts(rng: Rng) -> Iterator[Inputs]:
         yield _chain(passes)
 
 
-def in_other_units() -> Iterator[Inputs]:
-    """Yield runs whose moves are small beside the values, or beside any usual tolerance."""
+def whole_runs() -> Iterator[Inputs]:
+    """Yield runs whose steps are small beside the values, a tolerance, or the number of points."""
+    yield from EMPTIED
     X, centers = np.array([[0, 1], [2, 1], [4, 1], [6, 1], [18, 1.0]]), np.array([[0, 1], [1.5, 1]])
+    crowd = np.column_stack([np.zeros(200), np.arange(600, 1000, 2)])  # None of these ever moves.
+    yield {"X": np.r_[X, crowd], "centers": np.r_[centers, crowd[:1]]}
     yield {"X": X + 5e6, "centers": centers + 5e6}
     yield {"X": (X * 1e-8).round(12), "centers": (centers * 1e-8).round(12)}
 

@@ -9,8 +9,9 @@ import numpy as np
 from cases import common
 from cases.common import Array, as_type_of, where_finite
 from cases.drawing import SIZES, UNITS, Rng, until, with_integers
-from cases.recipe import Function, Inputs, Recipe
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import Inputs, Recipe
+from kmeans_teacher.questions.sources import Function
 
 BY_ROW = Mistake(
     "each row is scaled, not each column",

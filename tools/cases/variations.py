@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from cases import common, runs
-from cases.algorithm import clusterings, has_empty, points_and_centers
-from cases.common import CENTERS, POINTS, SLOW, Array, as_type_of, assign, gaps, has_tie, update
+from cases.algorithm import close_calls, clusterings, has_empty, points_and_centers
+from cases.common import CENTERS, POINTS, SLOW, Array, as_type_of, assign, gaps, update
 from cases.drawing import Rng, ints, with_integers
-from cases.recipe import Function, Inputs, Recipe, Unknown
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import Inputs, Recipe
+from kmeans_teacher.questions.sources import Function
 
 RADIUS_IGNORED = Mistake(
     "no point is left out", "A point whose nearest center is beyond the radius gets the label -1."
@@ -95,6 +96,7 @@ def _reaches(rng: Rng) -> Iterator[Inputs]:
     edge = {"X": [[3, 4], [20, 5], [20, 6]], "centers": [[0, 0], [20, 0]], "radius": 5}
     yield edge
     yield {"X": [[0, 0], [0, 2]], "centers": [[0, 1.001], [0, -9]], "radius": 1}
+    yield from (call | {"radius": 0.75 * np.max(call["centers"])} for call in close_calls())
 
 
 ASSIGN_WITHIN = Recipe(
@@ -113,7 +115,7 @@ ASSIGN_WITHIN = Recipe(
         ANY_IN_REACH: [partial(_any_in_reach, 0), partial(_any_in_reach, -1)],
         common.WRONG_AXIS: [lambda X, centers, radius: _within(centers, X, radius)],
     },
-    lambda X, c, radius: {"tie": has_tie(X, c), "edge": radius in gaps(X, c).min(axis=1)},
+    lambda X, c, radius: common.closeness(X, c) | {"edge": radius in gaps(X, c).min(axis=1)},
 )
 
 
@@ -191,10 +193,8 @@ def _count(
     size: Function = _farthest,
     is_small: Function = np.less_equal,
 ) -> int:
-    for count, moves in enumerate(np.diff(runs.path(X, centers), axis=0), start=1):
-        if is_small(size(moves), tol):
-            return count
-    raise Unknown
+    steps = enumerate(np.diff(runs.path(X, centers), axis=0), start=1)
+    return next(count for count, moves in steps if is_small(size(moves), tol))
 
 
 def _sizes(X: Any, centers: Any) -> list[float]:
@@ -211,6 +211,7 @@ def _tolerances(rng: Rng) -> Iterator[Inputs]:
         yield {"X": [[3, 4], [43, 44]], "centers": [[0, 0], [40, 40]], "tol": tol}
     halfway = {"X": [[0, 0], [1, 0], [9, 9]], "centers": [[0, 0], [9, 9]], "tol": 0.25}
     yield from with_integers(halfway, "X", "centers")
+    yield from (start | {"tol": 0.1} for start in runs.EMPTIED)
     yield {"X": [[-3, -4], [40, 40]], "centers": [[0, 0], [40, 40]], "tol": 3}
     yield {"X": [[0, 0], [40.03, 40.04]], "centers": [[0, 0], [40, 40]], "tol": 0.01}
 

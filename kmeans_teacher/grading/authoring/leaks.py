@@ -4,19 +4,20 @@ import base64
 import re
 from collections.abc import Iterator
 
-from kmeans_teacher.grading.authoring.master import Master
+from kmeans_teacher.grading.authoring.master import OWN_FORMAT, Master
 from kmeans_teacher.grading.notebooks import Cell
+from kmeans_teacher.questions.sources import TELLING_LENGTH
 
 BOUNDARY = re.compile(r"#\s+(BEGIN|END)\s+(QUESTION|PROMPT|SOLUTION|TESTS)", re.IGNORECASE)
 # Otter's markers, and the ways they get mistyped. Otter leaves a mistyped one where it is.
 MARKER = re.compile(
     r"#[ \t]*(?:(?i:(?:BEGIN|END)[ _-]*(?:SOL\w*|TESTS?\b|HIDDEN|QUESTION))|SOL[UT]\w*|HIDDEN\b)"
     r"|\S[ \t]*#[ \t]*(?i:solution)[ \t]*$|^[ \t]*#[ \t]*(?i:hidden(?: tests?)?)[ \t]*$"
-    r"|^def test_\w*\(",
+    r"|^def test_\w*\(|" + OWN_FORMAT.pattern,
     re.MULTILINE,
 )
+PRIVATE = "code of {} (keep it in the question's cell, or list a helper for students in `given`)"
 STRIPPED = re.compile(r"# BEGIN SOLUTION|# ?SOLUTION")
-TELLING_LENGTH = 30  # Shorter lines, such as `return labels`, are the same in anyone's code.
 
 
 def find_leaks(master: Master) -> list[str]:
@@ -32,17 +33,21 @@ def find_leaks(master: Master) -> list[str]:
         released[name] = base64.b64decode(content).decode(errors="replace")
         if STRIPPED.search(released[name]):
             leaks.append(f"{name} holds solutions")
+    released |= {f"the judge of {d.name}": d.public["judge"] for d in master.drafts if d.stub}
     squeezed = {place: _squeeze(text) for place, text in released.items()}
 
     for block, cell in _blocks(master.cells):
         if block == "SOLUTION" and cell.kind != "markdown" and not STRIPPED.search(cell.source):
             first_line = _first_line(cell.source)
             leaks.append(f"the solution `{first_line}` has no `# BEGIN SOLUTION` or `# SOLUTION`")
-        for what, secret in _secrets(block, cell):
+    secrets = [pair for block, cell in _blocks(master.cells) for pair in _secrets(block, cell)]
+    secrets += [(PRIVATE.format(d.name), code) for d in master.drafts for code in d.secrets]
+    for what, secret in secrets:
+        if len(_squeeze(secret)) >= TELLING_LENGTH or secret.startswith("def "):
             leaks += [
                 f"{place} of the students' version repeats {what}: `{_first_line(secret)}`"
                 for place, text in squeezed.items()
-                if len(_squeeze(secret)) >= TELLING_LENGTH and _squeeze(secret) in text
+                if _squeeze(secret) in text
             ]
     return list(dict.fromkeys(leaks))
 

@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from IPython.core.inputtransformer2 import TransformerManager
 
-from kmeans_lab.homework.tasks import MAY_USE_LIBRARY
 from kmeans_teacher.grading.assignment import Assignment, Question
+from kmeans_teacher.grading.authoring.expanding import expand, parse_cell
 from kmeans_teacher.grading.authoring.otter_format import Converted, convert
 from kmeans_teacher.grading.notebooks import Cell, code_of, read_cells
+from kmeans_teacher.questions.drafting import drafts_in
+from kmeans_teacher.questions.writing import Draft
 
 RESERVED = {"student", "status", "score", "max_score"}
+OWN_FORMAT = re.compile(r"@question\(|(from|import) kmeans_teacher")
 PDF_MARK = re.compile(r"<!-- (BEGIN|END) QUESTION -->\s*")
 HEADING = re.compile(r"^#+ +(.*?)(?: *\([\d.,]+ (?:point|mark|pt)s?\))? *$", re.MULTILINE)
 # A cell that holds a marker and its settings, and nothing that would run.
@@ -35,6 +37,7 @@ class Master:
     solved: list[Cell]  # The students' version, with the solutions in.
     student_notebook: str
     assignment: Assignment
+    drafts: list[Draft]  # Its questions that are not in Otter's format.
 
     @property
     def solution(self) -> list[str]:
@@ -47,7 +50,7 @@ class Master:
         return {q.name: _read(self.parts.solutions_of(q.name)) for q in self.assignment.written}
 
 
-def read_master(path: Path) -> Master:
+def read_master(path: Path, with_strength: bool = False) -> Master:
     """Return the master at `path`, or raise a ValueError that says what is wrong with it."""
     content = path.read_bytes()
     try:
@@ -56,7 +59,11 @@ def read_master(path: Path) -> Master:
         raise ValueError(f"{path} is not a notebook.") from None
     try:
         _require_raw_markers(notebook.cells)
-        return _master(path, convert(path, notebook))
+        code = {n: c.source for n, c in enumerate(notebook.cells, 1) if c.cell_type == "code"}
+        is_run = any(OWN_FORMAT.search(source) for source in code.values())
+        if drafts := drafts_in(code, path.resolve().parent, with_strength) if is_run else {}:
+            notebook.cells = expand(notebook.cells, drafts)
+        return make_master(path, convert(path, notebook), [*drafts.values()])
     except Exception as error:  # Otter reports faults with many types, assertions among them.
         raise ValueError(f"{path} is not a usable master: {error}") from error
 
@@ -70,13 +77,14 @@ def _require_raw_markers(cells: list[Any]) -> None:
             )
 
 
-def _master(path: Path, parts: Converted) -> Master:
+def make_master(path: Path, parts: Converted, drafts: list[Draft]) -> Master:
+    """Return the master that has these parts."""
     if not parts.questions:
         raise ValueError("it has no questions. Is it the students' version?")
     student, questions = _students_version(parts)
     text = nbformat.writes(student) + "\n"
     cells, solved = read_cells(text.encode()), _read(parts.solved.cells)
-    nodes = [node for source in code_of(solved) for node in _parse(source).body]
+    nodes = [node for source in code_of(solved) for node in parse_cell(source).body]
     wanted = {name for question in questions for test in question.tests for name in test.parameters}
     imports = {
         name: ast.unparse(node)
@@ -90,15 +98,11 @@ def _master(path: Path, parts: Converted) -> Master:
     files = {name: base64.b64encode(_file(path, "files", name)).decode() for name in parts.files}
     title = _title(cells, path.stem)
     assignment = Assignment(path.stem, title, questions, imports, variables, cells, files)
-    return Master(path, parts, _read(parts.cells), solved, text, assignment)
+    return Master(path, parts, _read(parts.cells), solved, text, assignment, drafts)
 
 
 def _read(cells: list[Any]) -> list[Cell]:
     return [Cell(cell.cell_type, cell.source) for cell in cells]
-
-
-def _parse(source: str) -> ast.Module:
-    return ast.parse(TransformerManager().transform_cell(source))
 
 
 def _title(cells: list[Cell], otherwise: str) -> str:
@@ -132,6 +136,8 @@ def _plain_cell(cell: Any, source: str, place: int) -> Any:
         new.id = f"answer-{place}"
     elif cell.cell_type == "markdown" and cell.metadata.get("editable") is False:
         new.metadata.update(editable=False, deletable=False)  # A question's text.
+    elif cell.metadata.get("cellView") == "form":
+        new.metadata.update(cellView="form", jupyter={"source_hidden": True})
     attachments = cell.get("attachments", {})
     if pictures := {name: data for name, data in attachments.items() if name in source}:
         new.attachments = pictures
@@ -162,7 +168,7 @@ def _with_library_setting(source: str, question: Question) -> str:
                     raise ValueError(
                         f"question {question.name} and its check disagree on `may_use_library`."
                     )
-                if question.may_use_library and not (said or question.name in MAY_USE_LIBRARY):
+                if question.may_use_library and not said:
                     last: Any = [*arguments, *keywords][-1]
                     row, end = last.end_lineno - 1, last.end_col_offset
                     lines[row] = lines[row][:end] + b", may_use_library=True" + lines[row][end:]

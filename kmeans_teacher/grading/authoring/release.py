@@ -8,7 +8,12 @@ from kmeans_teacher.course.files import write_file
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.authoring.gradescope import build_zip, own_requirements
 from kmeans_teacher.grading.authoring.leaks import find_leaks
-from kmeans_teacher.grading.authoring.master import Master, read_master, requirements_of
+from kmeans_teacher.grading.authoring.master import (
+    Master,
+    make_master,
+    read_master,
+    requirements_of,
+)
 from kmeans_teacher.grading.authoring.otter_format import autograder_files
 from kmeans_teacher.grading.authoring.settings import find_unknown, find_unused
 from kmeans_teacher.grading.limits import Limits, Ungradable
@@ -18,7 +23,7 @@ from kmeans_teacher.grading.running.scoring import score_notebook
 
 def release(path: Path, out: Path) -> None:
     """Write out/student/NAME.ipynb and out/gradescope.zip, or nothing if the master has a fault."""
-    master = read_master(path)
+    master = read_master(path, with_strength=True)
     notebook = out / "student" / f"{path.stem}.ipynb"
     if path.resolve().is_relative_to(notebook.parent.resolve()):
         raise ValueError(f"{path} lies in the folder meant for students. Choose another --out.")
@@ -27,8 +32,9 @@ def release(path: Path, out: Path) -> None:
     if leaks := find_leaks(master):
         raise ValueError(f"Nothing was released, because this would leak: {'; '.join(leaks)}.")
     sandbox = make_sandbox(Limits(isolated=False))  # This is the lecturer's own code.
-    assignment = try_out(master, sandbox)
-    _require_no_marks(assignment, sandbox)
+    master = _settled(master, sandbox)
+    assignment = master.assignment
+    notes = _require_no_marks(assignment, sandbox)
 
     requirements = [*own_requirements(), *requirements_of(master)]
     archive = build_zip(assignment, autograder_files(master.parts.test_files, requirements))
@@ -37,6 +43,10 @@ def release(path: Path, out: Path) -> None:
     write_file(notebook, master.student_notebook.encode())
     write_file(out / "gradescope.zip", archive)
     _list_questions(assignment)
+    for draft in (draft for draft in master.drafts if draft.stub):
+        print(draft.strength)
+    for note in notes:
+        print(f"In the untouched notebook: {note}")
     if unused := find_unused(master):
         print(f"These settings of Otter's have no effect here: {', '.join(unused)}.")
     print(f"Wrote {notebook}, for the students.")
@@ -60,34 +70,36 @@ def _list_questions(assignment: Assignment) -> None:
 
 
 def try_out(master: Master, sandbox: Sandbox) -> Assignment:
-    """Return the assignment, or raise a ValueError unless its own solutions pass all its tests.
+    """Return the assignment, or raise a ValueError unless its own solutions pass all its tests."""
+    return _settled(master, sandbox).assignment
 
-    A value that the master itself gets from the library, students may get from it too.
-    """
-    assignment = master.assignment
+
+def _settled(master: Master, sandbox: Sandbox) -> Master:
+    """Where the master's own answer uses the library, students may use it too."""
     try:
-        run = score_notebook(assignment, master.solved, sandbox, explain_hidden=True)
+        run = score_notebook(master.assignment, master.solved, sandbox, explain_hidden=True)
     except Ungradable as reason:
         raise ValueError(f"{master.path} could not be run. {reason}") from None
     faults = {name: mark.faults[0] for name, mark in run.marks.items() if mark.faults}
     if allowed := {name for name, mark in run.marks.items() if mark.borrowed}:
         questions = [
             replace(q, may_use_library=q.may_use_library or q.name in allowed)
-            for q in assignment.questions
+            for q in master.parts.questions
         ]
-        return try_out(
-            replace(master, assignment=replace(assignment, questions=questions)), sandbox
-        )
+        parts = replace(master.parts, questions=questions)
+        return _settled(make_master(master.path, parts, master.drafts), sandbox)
     for name, fault in faults.items():
         report = "\n".join([str(fault), *run.notes])
         raise ValueError(f"{master.path} fails its own question {name}: {report}")
-    return assignment
+    return master
 
 
-def _require_no_marks(assignment: Assignment, sandbox: Sandbox) -> None:
-    marks = score_notebook(assignment, assignment.cells, sandbox).marks
-    if earned := [name for name, mark in marks.items() if mark.score]:
+def _require_no_marks(assignment: Assignment, sandbox: Sandbox) -> list[str]:
+    """Return the errors that the untouched notebook raises."""
+    run = score_notebook(assignment, assignment.cells, sandbox)
+    if earned := [name for name, mark in run.marks.items() if mark.score]:
         raise ValueError(
             f"Nothing was released, because the untouched notebook earns marks for "
             f"{', '.join(earned)}. Either a solution would leak, or a test passes without one."
         )
+    return run.notes

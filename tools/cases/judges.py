@@ -1,34 +1,11 @@
-"""Tell whether a result is as good as the stored answer, where a task has several right ones."""
+"""The judges of the bundled tasks that have several right answers. None works an answer out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from kmeans_lab.homework.cases import Test, matches
-
-
-def is_right(task: str, expected: Any, inputs: Mapping[str, Any], got: Any) -> bool:
-    """Return whether `got` is a right answer to these inputs."""
-    if task not in JUDGES:
-        return matches(got, expected)
-    return matches(got, lambda got: JUDGES[task](got, expected, *inputs.values()))
-
-
-def is_right_but_floats(task: str, is_right: Test, got: Any) -> bool:
-    """Return whether `got` is right once its row numbers are made integers."""
-    numbers = np.asarray(got[0] if task == "kmeans" else got)
-    whole = numbers.astype(int)
-    return np.array_equal(numbers, whole) and is_right(
-        (whole, got[1]) if task == "kmeans" else whole
-    )
-
-
-def gist(task: str, got: Any) -> Any:
-    """Return the part of a result by which its mistake is recognized."""
-    if task == "cluster_profiles":
-        return sorted(np.round(np.asarray(got, dtype=float), 7).tolist())
-    return got[1] if task == "kmeans" else got
+from kmeans_lab.homework.cases import matches
 
 
 def _indices(got: Any, expected: Any, lowest: int = 0) -> np.ndarray:
@@ -46,16 +23,22 @@ def _as_far(here: np.ndarray, there: Any, start: np.ndarray) -> bool:
     return np.allclose(gaps[0], gaps[1], rtol=1e-9, atol=0)
 
 
-def _labels(got: Any, expected: Any, X: np.ndarray, centers: np.ndarray) -> bool:
+def nearest_labels(got: Any, expected: Any, X: np.ndarray, centers: np.ndarray) -> bool:
     return _as_far(centers[_indices(got, expected)], centers[expected], X)
 
 
-def _labels_within(got: Any, expected: Any, X: np.ndarray, centers: np.ndarray, _: float) -> bool:
+def nearest_colors(got: Any, expected: Any, pixels: np.ndarray, palette: np.ndarray) -> bool:
+    return nearest_labels(got, expected, pixels, palette)
+
+
+def labels_within(got: Any, expected: Any, X: np.ndarray, centers: np.ndarray) -> bool:
     got, is_in = _indices(got, expected, lowest=-1), np.array(expected) >= 0
     return np.array_equal(got >= 0, is_in) and _as_far(centers[got], centers[expected], X)
 
 
-def _members(got: Any, expected: Any, X: np.ndarray, labels: np.ndarray, centers: Any) -> bool:
+def nearest_members(
+    got: Any, expected: Any, X: np.ndarray, labels: np.ndarray, centers: Any
+) -> bool:
     got = _indices(got, expected)
     return np.array_equal(labels[got], labels[expected]) and _as_far(X[got], X[expected], centers)
 
@@ -65,7 +48,7 @@ def _in_spreads(points: Any, X: np.ndarray) -> np.ndarray:
     return (np.asarray(points, dtype=float) - X[0]) / np.maximum(np.ptp(X, axis=0), 1e-12) / 100
 
 
-def _centers(got: Any, expected: Any, X: np.ndarray, _: Any) -> bool:
+def same_centers(got: Any, expected: Any, X: np.ndarray) -> bool:
     """The same centers, however they are numbered."""
     if np.shape(got) != np.shape(expected):
         return False
@@ -73,15 +56,15 @@ def _centers(got: Any, expected: Any, X: np.ndarray, _: Any) -> bool:
     return bool(gaps.min(axis=0).max() < 1e-6 and gaps.min(axis=1).max() < 1e-6)
 
 
-def _clustering(got: Any, expected: Any, X: np.ndarray, start: np.ndarray) -> bool:
+def same_clustering(got: Any, expected: Any, X: np.ndarray) -> bool:
     labels, centers = got
     own = np.asarray(centers)[_indices(labels, expected[0])]
     own_expected = np.array(expected[1])[expected[0]]
     is_served = matches(_in_spreads(own, X), _in_spreads(own_expected, X))
-    return is_served and _centers(centers, expected[1], X, start)
+    return is_served and same_centers(centers, expected[1], X)
 
 
-def _center(got: Any, expected: Any, X: np.ndarray, is_category: Any = False) -> bool:
+def good_center(got: Any, expected: Any, X: np.ndarray, is_category: Any = False) -> bool:
     """As low a total, feature by feature."""
     totals = [
         np.where(is_category, center != X, abs(center - X)).sum(axis=0)
@@ -92,7 +75,7 @@ def _center(got: Any, expected: Any, X: np.ndarray, is_category: Any = False) ->
     )
 
 
-def _polar(got: Any, expected: Any, X: np.ndarray) -> bool:
+def same_polar(got: Any, expected: Any, X: np.ndarray) -> bool:
     """An angle may run from -π to π, or from 0 to 2π."""
     radii, angles = np.asarray(got, dtype=float).T
     right_radii, right_angles = np.transpose(expected)
@@ -101,14 +84,14 @@ def _polar(got: Any, expected: Any, X: np.ndarray) -> bool:
 
 
 JUDGES: dict[str, Callable[..., Any]] = {
-    "assign": _labels,
-    "nearest_color": _labels,
-    "assign_within": _labels_within,
-    "typical_members": _members,
-    "kmeans": _clustering,
-    "settle": _centers,
-    "cluster_profiles": _centers,
-    "manhattan_center": _center,
-    "mixed_center": _center,
-    "to_polar": _polar,
+    "assign": nearest_labels,
+    "nearest_color": nearest_colors,
+    "assign_within": labels_within,
+    "typical_members": nearest_members,
+    "kmeans": same_clustering,
+    "settle": same_centers,
+    "cluster_profiles": same_centers,
+    "manhattan_center": good_center,
+    "mixed_center": good_center,
+    "to_polar": same_polar,
 }

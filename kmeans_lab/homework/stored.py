@@ -1,0 +1,167 @@
+"""Read a task from the JSON that kmeans_teacher/questions/recipe.py makes of it.
+
+That holds inputs, right answers, and what each known mistake returns, but no solution to call.
+"""
+
+import base64
+import copy
+import inspect
+import json
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from types import EllipsisType
+from typing import Any
+
+import numpy as np
+
+from kmeans_lab.homework import mistakes
+from kmeans_lab.homework.cases import Case, Mistake, Task, matches
+
+REVIVED: dict[str, Callable[..., Any]] = {
+    "array": lambda values, dtype, shape: np.array(values, dtype).reshape(shape),
+    "tuple": lambda *items: items,
+    "set": lambda *items: set(items),
+    "dict": lambda *pairs: dict(pairs),
+    "anything": lambda: ...,
+}
+
+
+@dataclass(frozen=True)
+class Variant(Mistake):
+    """One way of making a mistake. Each is tried by itself, on all the cases."""
+
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class StoredCase(Case):
+    """A case that was worked out beforehand. Its inputs are passed just as they were then."""
+
+    judge: Callable[..., Any] | None = None
+    scale: float = 1  # How large a number is ordinary here, which tells what is only rounding.
+    lines: int = 0
+
+    def arguments(self) -> dict[str, Any]:
+        return copy.deepcopy(dict(self.inputs))
+
+    def is_right(self, got: Any) -> bool:
+        if not self.judge:
+            return matches(got, self.expected, self.scale)
+        return self._is_as_good(got, self.expected)
+
+    def is_among(self, answers: list[Any], got: Any) -> bool:
+        """Return whether `got` is one of a mistake's answers, perhaps in another form."""
+        if any(matches(got, answer, self.scale) for answer in answers):
+            return True
+        return any(self._is_as_good(got, answer) for answer in answers) and not self.is_right(got)
+
+    def is_right_but_for_floats(self, got: Any) -> bool:
+        """Return whether `got` is right once its whole numbers are made integers."""
+        return self.is_right(_as_integers(got))
+
+    def _is_as_good(self, got: Any, answer: Any) -> bool:
+        try:
+            pair = copy.deepcopy((_shaped_like(answer, got), answer))
+            return bool(self.judge and self.judge(*pair, self.arguments()))
+        except Exception:  # A judge need not expect every kind of wrong answer.
+            return False
+
+    def max_lines(self) -> int:
+        return self.lines
+
+
+def _shaped_like(answer: Any, got: Any) -> Any:
+    if isinstance(answer, tuple):
+        return tuple(_shaped_like(*pair) for pair in zip(answer, got, strict=True))
+    return np.asarray(got) if isinstance(answer, np.ndarray) else got
+
+
+def _as_integers(got: Any) -> Any:
+    if isinstance(got, tuple):
+        return tuple(map(_as_integers, got))
+    whole = np.asarray(got).astype(int)
+    return whole if np.array_equal(whole, got) else got
+
+
+def to_json(value: Any) -> str:
+    """Return the value with every digit. `{"$": [kind, ...]}` is one for which JSON has no form."""
+    if len(text := json.dumps(_plain(value), separators=(",", ":"))) > 5_000_000:
+        raise ValueError("Its cases take more than 5 MB. Draw smaller inputs.")
+    return text
+
+
+def _plain(value: Any) -> Any:
+    match value.item() if isinstance(value, np.generic) else value:
+        case None | int() | float() | str() as simple:
+            return simple
+        case list():
+            return [*map(_plain, value)]
+        case dict() if all(isinstance(key, str) and key != "$" for key in value):
+            return {key: _plain(item) for key, item in value.items()}
+        case dict():
+            return {"$": ["dict", *map(_plain, value.items())]}
+        case tuple():
+            return {"$": ["tuple", *map(_plain, value)]}
+        case set():
+            return {"$": ["set", *sorted(map(_plain, value), key=repr)]}
+        case np.ndarray() if value.dtype.kind in "biufU":
+            return {"$": ["array", value.tolist(), value.dtype.str, value.shape]}
+        case EllipsisType():
+            return {"$": ["anything"]}
+    kinds = "numbers, text, arrays of those, lists, tuples, sets and dicts"
+    raise ValueError(f"A case can hold {kinds}, but not this {type(value).__name__}.")
+
+
+def parse(text: str | bytes) -> Any:
+    """Undo `to_json`."""
+    return json.loads(text, object_hook=_revive)
+
+
+def _revive(fields: dict[str, Any]) -> Any:
+    return REVIVED[fields["$"][0]](*fields["$"][1:]) if "$" in fields else fields
+
+
+@cache
+def unpack_tasks(packed: str) -> dict[str, Task]:
+    """Return the tasks of a lecturer's own assignment, from the text that its notebook holds."""
+    tasks: dict[str, Task] = {}
+    for stored in parse(zlib.decompress(base64.b64decode(packed))):
+        tasks[stored["name"]] = read_task(stored, tasks.get)
+    return tasks
+
+
+def read_task(stored: dict[str, Any], helper: Callable[[str], Task | None] = Task.helper) -> Task:
+    """Return a task with its cases: those worked by hand first, then the rest, small to large."""
+    judge = read_judge(stored["judge"])
+    cases = [_case(c, group, judge) for group in stored["groups"] for c in group["cases"]]
+    return Task(stored["name"], cases, stored["may_use_library"], stored.get("hint", ""), helper)
+
+
+def read_judge(source: str) -> Callable[[Any, Any, dict[str, Any]], bool] | None:
+    """Return the `judge` that this code defines, if any. It gets the inputs that it names."""
+    if not source:
+        return None
+    exec(source, names := dict[str, Any]())
+    wanted = [*inspect.signature(judge := names["judge"]).parameters][2:]
+    return lambda got, expected, inputs: bool(
+        judge(got, expected, **{name: inputs[name] for name in wanted if name in inputs})
+    )
+
+
+def _case(stored: dict[str, Any], group: dict[str, Any], judge: Any) -> Case:
+    case = StoredCase(
+        **{key: value for key, value in stored.items() if key != "wrong"},
+        otherwise=Mistake(*group["otherwise"]) if "otherwise" in group else None,
+        conditions=frozenset(group.get("conditions", ())),
+        judge=judge,
+    )
+    wrong: dict[Mistake, Any] = {mistakes.FLOAT_LABELS: case.is_right_but_for_floats}
+    for number, (text, gives) in enumerate(zip(group["mistakes"], stored["wrong"], strict=True)):
+        if gives is not None:  # None: it depends on how the mistake is written.
+            test = gives if isinstance(gives, str) else partial(case.is_among, gives)
+            wrong[Variant(text[0], text[1], number)] = test if gives else case.is_right
+    return replace(
+        case, wrong=wrong, accepts=case.is_right if group.get("several", judge) else None
+    )

@@ -1,0 +1,84 @@
+"""Run a master in a process of its own, collect its questions, and tell how strong each is."""
+
+import contextlib
+import io
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from unittest.mock import patch
+
+from kmeans_lab.homework.checker import passes, try_case
+from kmeans_lab.homework.stored import read_task
+from kmeans_lab.homework.watch import Answer
+from kmeans_teacher.grading.limits import Limits
+from kmeans_teacher.grading.running.shell import start_shell
+from kmeans_teacher.questions.mutants import mutants
+from kmeans_teacher.questions.sources import Function, text_of
+from kmeans_teacher.questions.writing import DRAFTS, Draft
+
+
+def drafts_in(sources: dict[int, str], folder: Path, with_strength: bool) -> dict[int, Draft]:
+    """Return the questions by the numbers of their cells, or raise what went wrong in a cell."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_collect, sources, folder, with_strength).result()
+
+
+def _collect(sources: dict[int, str], folder: Path, with_strength: bool) -> dict[int, Draft]:
+    os.chdir(folder)
+    os.environ["MPLBACKEND"], sys.stdout = "agg", io.StringIO()
+    shell, drafts = start_shell(lambda statement: contextlib.nullcontext(True)), dict[int, Draft]()
+    for number, source in sources.items():
+        shell.run_notebook_cell(source)
+        for kind, text in (problem for problem in shell.problems if problem[0]):
+            raise ValueError(f"in cell {number}, {kind}: {text}")
+        if len(DRAFTS) > len(drafts) + 1:
+            raise ValueError(f"cell {number} sets several questions. Give each a cell of its own.")
+        if len(DRAFTS) > len(drafts):
+            drafts[number] = DRAFTS[-1][0]
+    for draft, functions in DRAFTS:
+        draft.strength = _strength(draft, functions) if with_strength and functions else ""
+    return drafts
+
+
+def _strength(draft: Draft, functions: list[Function]) -> str:
+    cases = [case for half in (draft.public, draft.hidden) for case in read_task(half).cases]
+
+    def is_passed(source: str, seconds: float) -> bool:
+        with (
+            patch.dict(names := functions[0].__globals__),
+            contextlib.suppress(Exception, SystemExit),
+            _limited(seconds),
+        ):
+            exec(source, names)
+            return all(passes(case, try_case(Answer(names[draft.name]), case)) for case in cases)
+        return False
+
+    start = time.process_time()
+    is_passed("", 0)
+    patience = 0.1 + 3 * (time.process_time() - start)
+    texts = [text_of(f) for f in functions if f.__qualname__.isidentifier()]
+    altered = {change: new for text in texts for change, new in mutants(text).items()}
+    passed = [f"\n    {change}" for change in altered if is_passed(altered[change], patience)]
+    counts = f"{len(altered) - len(passed)} of {len(altered)} altered solutions"
+    advice = " These pass. Add a case for any that is wrong:" if passed else ""
+    return f"{draft.name}: the tests reject {counts}.{advice}{''.join(passed)}"
+
+
+@contextlib.contextmanager
+def _limited(seconds: float) -> Iterator[None]:
+    """One altered line, such as `2 ** n` for `n ** 2`, can take any time and any memory."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import resource
+
+            with contextlib.suppress(ValueError, OSError):  # Already lower, or not on macOS.
+                resource.setrlimit(resource.RLIMIT_DATA, (Limits.megabytes * 2**20,) * 2)
+            signal.signal(signal.SIGPROF, lambda *_: sys.exit())
+            stack.callback(signal.setitimer, signal.ITIMER_PROF, 0)
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+        yield
