@@ -53,9 +53,11 @@ class StoredCase(Case):
 
     def is_among(self, answers: list[Any], got: Any) -> bool:
         """Return whether `got` is one of a mistake's answers, perhaps in another form."""
-        if any(matches(got, answer, self.scale) for answer in answers):
-            return True
-        return any(self._is_as_good(got, answer) for answer in answers) and not self.is_right(got)
+        return any(
+            matches(got, answer, self.scale)
+            or (self._is_as_good(got, answer) and self.is_right(got) == self.is_right(answer))
+            for answer in answers
+        )
 
     def is_right_but_for_floats(self, got: Any) -> bool:
         """Return whether `got` is right once its whole numbers are made integers."""

@@ -121,10 +121,10 @@ def borrowing(frame: FrameType) -> str:
     if not _does_the_work(module := module_of(frame)) or frame.f_code.co_name == "__getattr__":
         return ""
     caller = frame.f_back
-    while caller and not is_own(caller) and (between := module_of(caller)) != __name__:
+    while caller and (between := module_of(caller)) != __name__:
         if _does_the_work(between) or _NO_TASK.match(between):
             return ""
-        caller = caller.f_back
+        caller = None if is_own(caller) else caller.f_back
     public = [part for part in module.split(".") if not part.startswith("_")]
     return ".".join([*public, frame.f_code.co_qualname.removesuffix(".__init__")])
 

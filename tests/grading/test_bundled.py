@@ -74,7 +74,7 @@ def test_pasting_the_standard_versions_earns_under_half(name, points, unisolated
 def test_new_copies_the_masters_and_keeps_an_edited_one(tmp_path):
     assert main(["homework", "new", str(tmp_path)]) == 0
     copies = sorted((tmp_path / "masters").iterdir())
-    assert [copy.stem for copy in copies] == NAMES
+    assert [copy.stem for copy in copies] == [*NAMES, "starter"]
     copies[0].write_text("edited")
     assert main(["homework", "new", str(tmp_path)]) == 0
     assert copies[0].read_text() == "edited"

@@ -6,12 +6,13 @@ from pathlib import Path
 import kmeans_teacher
 
 MASTERS = Path(kmeans_teacher.__file__).parent / "masters"
+STARTER = MASTERS / "own" / "starter.ipynb"
 
 
 def copy_masters(folder: Path) -> None:
     """Copy each master to `folder`/masters, unless it is there already."""
     (folder / "masters").mkdir(parents=True, exist_ok=True)
-    for master in sorted(MASTERS.glob("*.ipynb")):
+    for master in [STARTER, *sorted(MASTERS.glob("*.ipynb"))]:
         copy = folder / "masters" / master.name
         if copy.exists():
             print(f"Kept {copy}")
