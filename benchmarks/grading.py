@@ -67,8 +67,8 @@ def time_grading(size: int, sample: int, folder: Path) -> None:
     master = read_master(MASTERS / "hw1_build_kmeans.ipynb")
     (folder / "class").mkdir()
     paths = make_class(master, size, folder / "class")
-    run("kmeans_lab", "homework", "release", master.path, "--out", "release", folder=folder)
-    grade = ["kmeans_lab", "homework", "grade", master.path, "class", "--out", "out"]
+    run("kmeans_teacher", "homework", "release", master.path, "--out", "release", folder=folder)
+    grade = ["kmeans_teacher", "homework", "grade", master.path, "class", "--out", "out"]
     ours, again = run(*grade, folder=folder), run(*grade, folder=folder)
     with open(folder / "out" / "grades.csv", encoding="utf-8-sig") as file:
         scores = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}

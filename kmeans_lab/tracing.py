@@ -5,6 +5,7 @@ Python's own tracing does this, since a browser has no thread, signal or second 
 
 import dis
 import math
+import os
 import re
 import sys
 import time
@@ -15,9 +16,12 @@ from contextlib import contextmanager
 from functools import cache
 from types import FrameType
 
+import numpy as np
+
 _INSTALLED = re.compile(r"(site|dist)-packages|[/\\]lib[/\\]python|\\Lib\\|<frozen ")
 # In Python 3.11, `while True: pass` is one instruction that jumps to itself, and starts no line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+_NUMPY = os.path.join(np.__path__[0], "")
 _LINES_TO_TIDY_UP = 100  # For `with` and `finally` blocks, once the code has been stopped.
 
 
@@ -28,7 +32,7 @@ class Endless(BaseException):
 class Tracer:
     """Inside `with Tracer(...)`, the student's code gets this many lines and seconds in all.
 
-    `on_call` is told of every call, a library's too.
+    `on_call` is told of every call, a library's too, except NumPy's, of which there are many.
     """
 
     def __init__(
@@ -49,7 +53,9 @@ class Tracer:
         self._is_on = False
         sys.settrace(self._debugger)
 
-    def _call(self, frame: FrameType, *_: object) -> Callable | None:
+    def _call(self, frame: FrameType, event: str, _: object) -> Callable | None:
+        if frame.f_code.co_filename.startswith(_NUMPY):
+            return None
         self._on_call(frame)
         if not is_own(frame):
             return None
@@ -58,7 +64,7 @@ class Tracer:
 
     def _line(self, frame: FrameType, event: str, _: object) -> None:
         self._lines_left -= 1
-        if time.perf_counter() - self._clock > 0.01:
+        if self._seconds < math.inf and time.perf_counter() - self._clock > 0.01:
             self._count_time()
         if self._lines_left < 0 and self._is_on and event in ("line", "opcode"):
             if not self._is_stopping:
