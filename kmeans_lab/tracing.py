@@ -102,7 +102,8 @@ def tracing(on_call: Callable[[FrameType, str, object], None]) -> Iterator[None]
 
 def is_own(frame: FrameType) -> bool:
     """Return whether this is a notebook's code or a student's own file, and not a library."""
-    return _is_own(module_of(frame), frame.f_code.co_filename)
+    file = frame.f_globals.get("__file__")  # Code that a dataclass writes names no file itself.
+    return _is_own(module_of(frame), str(file or frame.f_code.co_filename))
 
 
 @cache

@@ -80,10 +80,10 @@ def test_a_syntax_error_spares_the_rest_of_its_cell(score):
     assert "it is not defined" in report
 
 
-def test_a_decorator_stays_with_its_function_beside_a_syntax_error(score):
+def test_decorators_and_long_strings_stay_whole_beside_a_syntax_error(score):
     halved = "def halved(f): return lambda a, b: f(a, b) // 2"
     cell = f"{halved}\nnot Python at all\n@halved\n{hamming_that('return 2 * sum(a != b)')}"
-    assert score(cell)[0] == [2, 0]
+    assert score(f"{cell}\n'''\n{WRONG}\n'''")[0] == [2, 0]
 
 
 def test_what_students_leave_in_notebooks_changes_nothing(score):

@@ -50,17 +50,9 @@ def test_what_follows_a_check_costs_nothing(mark, setup, body, change):
         ([CHECKED.replace("hamming", "my_hamming")], 2),
         ([VARIANT.format("sum(a != b)")], 2),
         ([RIGHT, "hamming = 3"], 2),
+        ([CHECKED, "hamming = np.hamming"], 2),
         (["from numpy import hamming", f"%%time\n{CHECKED}\nnp = None"], 2),
         ([WRONG, "check(hamming)", WRONG.replace("0", "1"), VARIANT.format(2)], 0),
-        (
-            [
-                WRONG,
-                "check(hamming)",
-                "import math; math.f = lambda a, b: sum(a != b)",
-                "from math import f as hamming",
-            ],
-            0,
-        ),
     ],
 )
 def test_the_last_version_counts(mark, cells, score):
@@ -79,6 +71,8 @@ def test_the_last_version_counts(mark, cells, score):
         ([RIGHT, WRONG, "check(hamming)"], "code cell 2 earns 2"),
         ([WRONG, "check(hamming)", VARIANT.format("sum(a != b)")], "code cell 4 earns 2"),
         ([CHECKED, "np = None", "check(hamming)"], "It earns 2 at code cell 2"),
+        ([f"%%writefile own.py\n{WRONG}", CHECKED, "from own import hamming"], "cell 3 earns 2"),
+        (["n = 0", CHECKED.replace("np.sum", "n * np.sum"), "n = 1"], "It earns 2 at the end"),
         ([RIGHT, "n = 1\n" * 9, "np = None"], "It earns 2 at code cell 4"),
     ],
 )

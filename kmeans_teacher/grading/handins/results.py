@@ -13,8 +13,10 @@ from kmeans_teacher.grading.handins.written import Written, own_text, written_an
 from kmeans_teacher.grading.limits import Ungradable
 from kmeans_teacher.grading.notebooks import Cell, printable
 from kmeans_teacher.grading.running.attempt import Fault
-from kmeans_teacher.grading.running.sandbox import INSTALL, Sandbox
+from kmeans_teacher.grading.running.sandbox import PACKAGES, Sandbox
 from kmeans_teacher.grading.running.scoring import Mark, Run, score_notebook, ticked
+
+_writing = threading.Lock()
 
 
 @dataclass
@@ -91,12 +93,8 @@ def _run(
     return run, False
 
 
-_writing = threading.Lock()
-
-
 @cache
 def _version() -> str:
     """A change to the package may change the marks."""
-    patterns = "kmeans_lab/**/*.py", "kmeans_teacher/**/*.py", "kmeans_lab/homework/**/*.json"
-    files = sorted(file for pattern in patterns for file in INSTALL.glob(pattern))
+    files = sorted(f for p in PACKAGES for f in p.rglob("*") if f.suffix in (".py", ".json"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -53,7 +53,7 @@ class Attempt:
         self.passed: list[Test] = []
         self.faults: list[Fault] = []
         self.calls: list[Call] = []
-        self.ended_by: Mistake | None = None
+        self.is_over, self.is_started, self.has_borrowed = False, True, False
         self.doubt, self.is_plain, self.fails_check = "", True, False
 
     def get(self, name: str, default: Any = None) -> Any:
@@ -76,7 +76,7 @@ class Attempt:
     def run(self, hidden: bool, explain: bool) -> None:
         """Run the public tests, and if asked the hidden. Without `explain`, keep no evidence."""
         while self.untried and (hidden or not self.untried[0].hidden):
-            if self.ended_by or (self.faults and self.question.all_or_nothing):
+            if self.is_over or (self.faults and self.question.all_or_nothing):
                 return
             self.calls.clear()
             if finding := self._run_test(test := self.untried.pop(0), explain):
@@ -107,8 +107,9 @@ class Attempt:
 
     def _note(self, test: Test, finding: Finding, explain: bool) -> None:
         mistake, errors = finding.mistake, {call.error for call in self.calls}
-        if mistake in FINAL or Endless.__name__ in errors:  # Whatever was blamed for the loop.
-            self.ended_by = mistake if mistake in FINAL else mistakes.ENDLESS
+        self.is_over = mistake in FINAL or Endless.__name__ in errors  # Whatever was blamed for it.
+        self.is_started = mistake not in (mistakes.NOT_STARTED, NOT_DEFINED)
+        self.has_borrowed = mistake == mistakes.BORROWED
         self.is_plain &= mistake != NOT_DEFINED and errors <= {"", "Endless", "NotImplementedError"}
         # Once a public test has named the cause, what a hidden one finds is only an effect.
         is_effect = test.hidden and not self.has_borrowed and not all(f.hidden for f in self.faults)
@@ -118,14 +119,6 @@ class Attempt:
 
     def has_passed(self, hidden: bool) -> bool:
         return all(test in self.passed for test in self.question.tests if hidden or not test.hidden)
-
-    @property
-    def has_borrowed(self) -> bool:
-        return self.ended_by == mistakes.BORROWED
-
-    @property
-    def is_started(self) -> bool:
-        return self.ended_by not in (mistakes.NOT_STARTED, NOT_DEFINED)
 
     @property
     def score(self) -> float:

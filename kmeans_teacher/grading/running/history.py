@@ -1,6 +1,7 @@
 """Note the places in a notebook at which an answer can be tested. No values are kept."""
 
 import contextlib
+from inspect import iscode, isfunction, ismodule, isroutine
 from typing import Any, NamedTuple
 
 from kmeans_lab.homework.checker import task_name
@@ -10,6 +11,7 @@ from kmeans_teacher.grading.running.wire import pack
 
 Place = tuple[int, ...]  # A code cell, a statement in it, and how many checks that has made.
 END = (MAX_CELLS + 1, 0, 0)
+LIBRARIES = {"kmeans_lab", "math", "numpy", "scipy", "sklearn"}
 MAX_UNCHECKED = 5  # Places for one version that has no check.
 
 
@@ -35,8 +37,8 @@ class History:
         self.current: Place | None = None
         self.identity: list[Any] = []
 
-    def look(self, place: Place, is_import: bool = False) -> None:
-        """Notice a new version. An import that takes over its name is no second answer."""
+    def look(self, place: Place) -> None:
+        """Notice a new version. A stub, a number or a library's function in its place is none."""
         before, self.identity = self.identity, []
         with contextlib.suppress(Exception):  # A part is missing, say.
             parts = [self.names[name] for name in self.wanted]
@@ -44,7 +46,9 @@ class History:
             if are_functions and not any(map(is_blank, parts)):
                 self.identity = [(id(p), p) if callable(p) else repr(pack(p)) for p in parts]
         if self.identity != before:
-            self.current = place if self.identity and not (is_import and self.places) else None
+            makers = {str(getattr(self.names.get(f), "__module__", "")) for f in self.functions}
+            is_borrowed = self.places and {maker.split(".")[0] for maker in makers} & LIBRARIES
+            self.current = place if self.identity and not is_borrowed else None
 
     def before_change(self, place: Place, era: int) -> None:
         """Without a check, nothing says where a version was ready, so keep several places."""
@@ -66,15 +70,28 @@ class History:
             self.variants.append(place)
 
     def finish(self, era: int) -> list[Moment]:
-        """Return the moments in order. The last version counts, at its last check and its end."""
+        """Return the moments in order. The last version counts as it was at its last check.
+
+        It counts at the end too, since a helper may have been mended, unless it reads a setting.
+        """
         if self.current:
             self.places.setdefault(self.current, {})[era] = END
         found = [(at, version) for version, eras in self.places.items() for at in eras.values()]
         variants = [(place, place) for place in self.variants]
         end, last = (found or variants or [(END, END)])[-1]
         checked = self.places[last][self.last_checks[last]] if last in self.last_checks else end
-        moments = sorted(found + variants) or [(END, END)]
-        return [Moment(at, v, v == last and at in (checked, end)) for at, v in moments]
+        has_settings = any(self._reads_data(self.names.get(name), set()) for name in self.wanted)
+        counted = [checked] if has_settings else [checked, end]
+        return [Moment(at, v, v == last and at in counted) for at, v in sorted(found + variants)]
+
+    def _reads_data(self, part: Any, seen: set[Any]) -> bool:
+        """Return whether the notebook's code leads from here to more than functions and modules."""
+        code = part.__code__ if isfunction(part) and part.__module__ == "__main__" else part
+        if not iscode(code):
+            return not (isroutine(part) or ismodule(part))
+        parts = [*filter(iscode, code.co_consts)]
+        parts += [self.names[name] for name in code.co_names if name in self.names]
+        return code not in seen and any(self._reads_data(part, seen | {code}) for part in parts)
 
 
 def is_blank(value: Any) -> bool:

@@ -37,8 +37,8 @@ class Process:
     accord. Time spent waiting for a core or a disk is left out, so that load changes nothing.
     """
 
-    def __init__(self, sandbox: Sandbox, interrupted: threading.Event) -> None:
-        self.limits, self.interrupted = sandbox.limits, interrupted
+    def __init__(self, sandbox: Sandbox, files: dict, interrupted: threading.Event) -> None:
+        self.limits, self.interrupted = (limits := sandbox.limits), interrupted
         self.out_of_memory = Stopped(f"it needed more than {self.limits.megabytes} MB of memory")
         self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         if (user := self.limits.user) is not None:
@@ -57,21 +57,17 @@ class Process:
             extra_groups=None if user is None else [],
         )
         self.computed = {psutil.Process(self.child.pid): 0.0}  # For each of its processes.
-        self.slept = self.last_watched = 0.0
+        self.spent = self.slept = self.last_watched = 0.0
         self.place = (0, 0)  # The last cell and statement that it began.
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._exchange, daemon=True).start()
         try:
-            self.ask(60, ("confine", self.limits.megabytes, self.limits.total_seconds))
+            self.ask(60, ("prepare", limits.megabytes, limits.total_seconds, sandbox.files | files))
             self._watch(waited=False)
         except Stopped as stopped:  # No student's code has run, so no student may pay for this.
             self.close()
             raise Ungradable("not run", f"Python did not start for it: {stopped}.") from None
-
-    @property
-    def spent(self) -> float:
-        return self.slept + sum(self.computed.values())
 
     def ask(self, seconds: float, request: tuple[Any, ...], spent: float = 0) -> dict[str, Any]:
         """Return the reply to a request, or end the worker and raise Stopped.
@@ -140,19 +136,15 @@ class Process:
                 states.append(member.status())
         if waited and not WAITING_FOR_THE_MACHINE.intersection(states):
             self.slept += WATCH_INTERVAL
+        self.spent = self.slept + sum(self.computed.values())
         if len(states) > MAX_PROCESSES:
             raise Stopped("it started too many processes")
         if memory > self.limits.megabytes * 2**20:
             raise self.out_of_memory
-        if self.limits.isolated and self._written() > MAX_FILE_BYTES:
-            raise Stopped(f"it wrote more than {MAX_FILE_BYTES // 2**20} MB")
-
-    def _written(self) -> int:
-        """Return the bytes in the sandbox's one folder, which bubblewrap 0.6 cannot limit."""
-        with contextlib.suppress(OSError, IndexError):
+        with contextlib.suppress(OSError, IndexError):  # bubblewrap 0.6 cannot limit its /tmp.
             inside = f"/proc/{[*self.computed][2].pid}/root/tmp"  # Two of bubblewrap's come first.
-            return shutil.disk_usage(inside).used
-        return 0
+            if self.limits.isolated and shutil.disk_usage(inside).used > MAX_FILE_BYTES:
+                raise Stopped(f"it wrote more than {MAX_FILE_BYTES // 2**20} MB")
 
     def close(self) -> None:
         """End the worker and whatever it started."""
@@ -165,8 +157,3 @@ class Process:
         self.child.wait()
         self.requests.put(b"")
         self.folder.cleanup()
-
-
-def with_font_list(sandbox: Sandbox) -> Sandbox:
-    """Return the sandbox, which has its list of fonts already."""
-    return sandbox

@@ -72,8 +72,7 @@ def make_sandbox(limits: Limits, private: Iterable[Path] = ()) -> Sandbox:
     files = {f".matplotlib/{f.name}": base64.b64encode(f.read_bytes()).decode() for f in fonts}
     if not limits.isolated:
         return Sandbox(worker, limits, files)
-    bubblewrap = shutil.which("bwrap")
-    if bubblewrap is None:
+    if (bubblewrap := shutil.which("bwrap")) is None:
         raise ValueError(
             "Submissions run inside bubblewrap, which is not installed. On Linux, run `sudo apt "
             f"install bubblewrap` or `conda install -c conda-forge bubblewrap`. {WITHOUT_IT}"
@@ -115,9 +114,8 @@ def _options(private: Iterable[Path], usage: str) -> list[str]:
     ours = [path for install in installs for pattern in patterns for path in install.glob(pattern)]
     secret = [path for path in ours if path.name not in ("grading", "__pycache__")]
     for place in _places_to_cover([*secret, *private], visible):
-        is_folder = place.is_dir()
-        cover = ["--tmpfs", str(place), "--remount-ro"] if is_folder else ["--ro-bind", os.devnull]
-        options += [*cover, str(place)]
+        empty_folder = ["--tmpfs", str(place), "--remount-ro", str(place)]
+        options += empty_folder if place.is_dir() else ["--ro-bind", os.devnull, str(place)]
     return [*options, "--remount-ro", "/dev", "--remount-ro", "/"]
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.notebooks import Cell, code_of, printable
 from kmeans_teacher.grading.running.attempt import Attempt, Fault
+from kmeans_teacher.grading.running.history import END
 from kmeans_teacher.grading.running.sandbox import Sandbox
 from kmeans_teacher.grading.running.session import Session
 
@@ -61,7 +62,7 @@ def score_notebook(
         _try(attempts, session, hidden=True, explain=explain_hidden)
     with closing(Session(*setting, [*session.skipped, *session.borrowings])) as without_library:
         marks = {tried[0].question.name: _mark(tried, cells, without_library) for tried in attempts}
-    return Run(marks, session.notes[:10], session.machine_notes[:10])
+    return Run(marks, [*session.notes][:10], session.machine_notes[:10])
 
 
 def _try(attempts: list[list[Attempt]], session: Session, hidden: bool, explain: bool) -> None:
@@ -78,12 +79,11 @@ def _mark(tried: list[Attempt], cells: list[Cell], without_library: Session) -> 
     """The last version counts. If it loses marks and anything says otherwise, they are held."""
     last = max(tried, key=lambda a: (a.moment.counts, a.score, len(a.passed)))
     mark = Mark(last.score, last.faults, last.is_started, borrowed=last.has_borrowed)
-    question, session = last.question, last.session
-    names = {*session.assignment.names_in(question)}
+    question, session, assignment = last.question, last.session, last.session.assignment
+    names, given = {*assignment.names_in(question)}, {cell.source for cell in assignment.cells}
     doubts = [_disagreement(other, last) for other in tried[::-1] if other.score > last.score]
     doubts += [attempt.doubt for attempt in tried]
 
-    given = {cell.source for cell in session.assignment.cells}
     kinds = {cell.kind for cell in cells if cell.source not in given and cell.defined & names}
     if not last.is_started and kinds - {"code"}:
         mark.faults, mark.is_started = [NOT_CODE], True
@@ -96,12 +96,7 @@ def _mark(tried: list[Attempt], cells: list[Cell], without_library: Session) -> 
         mark.doubt = next(filter(None, doubts), "")
 
     used = [(at[0], name) for at, name in session.borrowings.items() if at < last.moment.place]
-    if (
-        used
-        and last.score
-        and names & {*session.assignment.variables}
-        and not question.may_use_library
-    ):
+    if used and last.score and names & {*assignment.variables} and not question.may_use_library:
         again = Attempt(question, without_library, last.moment)
         again.run(hidden=True, explain=False)
         if again.score < last.score:
@@ -115,11 +110,12 @@ def _mark(tried: list[Attempt], cells: list[Cell], without_library: Session) -> 
 
 
 def _disagreement(better: Attempt, last: Attempt) -> str:
-    earns, cell = f"earns {better.score:g}", last.moment.version[0]
-    if better.moment.version == last.moment.version:
-        return f"It {earns} at code cell {better.moment.place[0]}. See what changes it after that."
-    other = f"The version in code cell {better.moment.version[0]} {earns}"
-    return f"{other}, and the one in code cell {cell} less. See which is meant as the answer."
+    ours, theirs, earns = last.moment, better.moment, f"earns {better.score:g}"
+    if ours.version == theirs.version:
+        a, b = (f"code cell {m.place[0]}" if m.place < END else "the end" for m in (theirs, ours))
+        return f"It {earns} at {a}, but less at {b}. See what changes it in between."
+    other = f"The version in code cell {theirs.version[0]} {earns}"
+    return f"{other}, and the one in code cell {ours.version[0]} less. See which is the answer."
 
 
 def ticked(cells: list[Cell]) -> set[str]:

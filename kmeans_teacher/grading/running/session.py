@@ -34,8 +34,7 @@ class Session:
     sandbox: Sandbox
     interrupted: threading.Event
     skipped: list[Place] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    machine_notes: list[str] = field(default_factory=list)  # Those that may be the machine's fault.
+    notes: dict[str, bool] = field(default_factory=dict)  # And may the machine be to blame?
     borrowings: dict[Place, str] = field(default_factory=dict)  # What statements called.
     process: Process | None = None
     place: Place = (0, 0)
@@ -49,31 +48,31 @@ class Session:
                     self._go(END)
                 except Stopped as stopped:
                     self.skipped.append(self.place)
-                    self._note(f"Code cell {self.place[0]} was stopped: {stopped}.", True)
+                    self.notes[f"Code cell {self.place[0]} was stopped: {stopped}."] = True
             moments, borrowings, problems = self._ask("look_back")
             self.borrowings = {_place(at): str(called) for at, called in borrowings}
             for cell, kind, text in problems:
                 what = f" raised {kind}: {text}" if kind else f": `{text}` was not run."
-                self._note(f"Code cell {cell}{what}", not kind or kind in MACHINE_ERRORS)
+                note = printable(f"Code cell {cell}{what}", 400)
+                self.notes[note] = not kind or kind in MACHINE_ERRORS
             return [
                 [Moment(_place(at), _place(made), bool(counts)) for at, made, counts in moments[n]]
+                or [Moment(END, END, True)]
                 for n in range(len(self.assignment.tested))
             ]
         except (Exception, Stopped):
             raise Ungradable("unreadable", "Its code left Python unable to run tests.") from None
 
-    def _note(self, text: str, may_be_the_machine: bool) -> None:
-        if (text := printable(text, 400)) not in self.notes:
-            self.notes.append(text)
-            if may_be_the_machine:
-                self.machine_notes.append(text)
+    @property
+    def machine_notes(self) -> list[str]:
+        return [note for note, may_be_the_machine in self.notes.items() if may_be_the_machine]
 
     def _go(self, place: Place) -> None:
+        task = self.assignment
         if self.process is None or place < self.place:
             self.close()
-            self.process, task = Process(self.sandbox, self.interrupted), self.assignment
+            self.process = Process(self.sandbox, task.files, self.interrupted)
             wanted = [task.names_in(question) for question in task.tested]
-            self._ask("write", self.sandbox.files | task.files)
             self._ask("load", self.cells, self.skipped, code_of(task.cells), wanted, task.variables)
         self._ask("go", *place)
         self.place = place
@@ -104,7 +103,7 @@ class Session:
 
 
 def _place(numbers: list[int]) -> Place:
-    return tuple(map(int, numbers))
+    return int(numbers[0]), *map(int, numbers[1:])
 
 
 class StandIn(Answer):

@@ -4,18 +4,15 @@ import ast
 import re
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from kmeans_lab.homework.watch import name_of
 
-# From an unindented line to the next that starts a statement, with any decorators in front.
-START = r"^(?!(?:else|elif|except|finally)\b)[\w@%!]"
-STATEMENT = re.compile(rf"(?ms)(?:^@[^\n]*\n)*{START}.*?(?={START}|\Z)")
+UNINDENTED = re.compile(r"(?m)^(?=[^\s#])(?!(?:else|elif|except|finally)\b)")
 PACKAGE_COMMAND = re.compile(r"\b(pip3?|conda|mamba)\b")
 # Surrounds each statement. Its value, on entry, is whether to run it.
 Around = Callable[[ast.stmt], AbstractContextManager[bool]]
@@ -30,8 +27,17 @@ class Shell(InteractiveShell):
     def run_notebook_cell(self, source: str) -> None:
         """Run a cell. If it cannot be read as a whole, run each statement that can."""
         if self.run_cell(source, store_history=True).error_before_exec:
-            for piece in STATEMENT.findall(source):
-                self.run_cell(piece)
+            pieces = UNINDENTED.split(source)
+            while pieces:  # A string or a bracket may reach over several.
+                ends = (n for n in range(1, len(pieces) + 1) if self.parse("".join(pieces[:n])))
+                self.run_cell("".join(pieces[: (end := next(ends, 1))]))
+                del pieces[:end]
+
+    def parse(self, source: str) -> list[ast.stmt]:
+        """Return the statements, or none if there is a syntax error."""
+        with suppress(SyntaxError, ValueError):
+            return ast.parse(self.transform_cell(source)).body
+        return []
 
     async def run_ast_nodes(  # type: ignore[override]
         self, nodelist: list[ast.stmt], cell_name: str, interactivity: Any = "none", **more: Any
@@ -76,15 +82,10 @@ class Shell(InteractiveShell):
         """`exit()` must not keep the cells below it from being graded."""
 
 
-class _Unseen(DisplayFormatter):
-    """Figures and widgets are made as usual, but there is nobody to turn them into pixels for."""
-
-    def format(self, obj: Any, include: Any = None, exclude: Any = None) -> tuple[Any, Any]:
-        return {}, {}
-
-
 def start_shell(around: Around) -> Shell:
     """Return the process's one shell."""
     shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    shell.around, shell.problems, shell.display_formatter = around, [], _Unseen(parent=shell)
+    shell.around, shell.problems = around, []
+    # Figures and widgets are made as usual, but there is nobody to turn them into pixels for.
+    shell.display_formatter.format = lambda *_, **__: ({}, {})  # type: ignore[union-attr, method-assign]
     return shell

@@ -29,8 +29,6 @@ from kmeans_teacher.grading.running.wire import pack, unpack
 class Worker:
     """Runs a notebook as far as it is told to `go`. The other requests are its public methods."""
 
-    confine = staticmethod(confine)
-
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self.requests, self.replies, self.own_process = requests, replies, os.getpid()
         self.shell, homework.check = start_shell(self._around), self._check
@@ -61,7 +59,8 @@ class Worker:
             except BaseException as error:
                 self._send({"error": name_of(error), "text": str(error)[:300]})
 
-    def write(self, files: dict[str, str]) -> None:
+    def prepare(self, megabytes: int, seconds: float, files: dict[str, str]) -> None:
+        confine(megabytes, seconds)
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(base64.b64decode(content))
@@ -69,10 +68,7 @@ class Worker:
     def load(self, cells: list, skipped: list, given: list, wanted: list, variables: list) -> None:
         self.cells, self.skipped, self.variables = cells, {*map(tuple, skipped)}, variables
         self.histories = [History(self.names, names, variables) for names in wanted]
-        self.given: set[str] = set()  # The statements that came with the assignment.
-        for source in given:
-            with contextlib.suppress(SyntaxError):
-                self.given |= {*map(ast.dump, ast.parse(self.shell.transform_cell(source)).body)}
+        self.given = {ast.dump(node) for source in given for node in self.shell.parse(source)}
 
     def run(self) -> None:
         self._arrive(())
@@ -107,7 +103,7 @@ class Worker:
         if any(kind == "MemoryError" for kind, _ in self.shell.problems):
             self._send({"error": "MemoryError"})
         for history in self.histories:
-            history.look((*at, self.checks + 1), isinstance(statement, ast.ImportFrom))
+            history.look((*at, self.checks + 1))
 
     def _check(self, function: Any, task: Any = None, **options: Any) -> None:
         """Stand in for `check`. The tests can be run right here instead."""
