@@ -32,9 +32,7 @@ def website(
     site |= {page_of(n): render("lesson.html", name=n, **shared).encode() for n in course.notebooks}
     site["index.html"] = render("index.html", **shared).encode()
     if repository:
-        site |= {
-            f"colab/{n}": content for n, content in colab.branch_of(course, repository).items()
-        }
+        site |= {f"colab/{n}": file for n, file in colab.branch_of(course, repository).items()}
     if live:
         site |= {f"live/{n}": content for n, content in lite.build(course, pyodide).items()}
         site[".nojekyll"] = b""
