@@ -49,7 +49,7 @@ def _wrong_labels(X: np.ndarray, step: Step, metric: Any) -> tuple[np.ndarray, n
 
 def _wrong_centers(X: np.ndarray, step: Step, metric: Any) -> tuple[np.ndarray, np.ndarray]:
     """Let the library update each cluster alone, from the student's center, and see if it gains."""
-    clusters = np.unique(step.labels)  # A center with no points may go anywhere.
+    clusters = np.unique(np.asarray(step.labels))  # A center with no points may go anywhere.
     before, after = np.empty((2, len(clusters)))
     right = np.empty((len(clusters), X.shape[1]))
     for i, j in enumerate(clusters):

@@ -40,7 +40,8 @@ def record(model: KMeans, X: np.ndarray, own_code: OwnCode) -> Recording:
     """Run the model to its end, or as far as the student's functions get."""
     if own_code:
         model.set_params(max_iter=MAX_ITER_FOR_OWN_CODE)
-    run, steps = Recording(model), model.steps(X, **own_code)
+    run = Recording(model)
+    steps = model.steps(X, assign=own_code.get("assign"), update=own_code.get("update"))
     tracer = Tracer(seconds=SECONDS_FOR_OWN_CODE) if own_code else nullcontext()
     try:
         # NumPy's warning about the mean of no points would only repeat the error that follows.

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...metrics import get_metric
+from ...metrics import MetricLike, get_metric
 from ...plots.clustering import center_places, draw_clustering, has_rays
 from ...plots.colors import ColorKeeper, match_colors
 from ...plots.marks import frame
@@ -70,8 +70,8 @@ class Scene:
         running = "stop" if running == "assign" and run.has_converged_by(index) else running
         draw_pseudocode(code, running, center_name(self.setup.metric))
         steps = run.steps[1 : index + 1]
-        phases, inertias = [step.phase for step in steps], [step.inertia for step in steps]
-        first = run.steps[1].inertia if len(run.steps) > 1 else 0
+        phases, inertias = [step.phase for step in steps], [step.inertia or 0 for step in steps]
+        first = (run.steps[1].inertia or 0) if len(run.steps) > 1 else 0
         draw_inertia(curve, phases, inertias, len(run.steps) - 1, first)
 
         self._frame(plot, plane, equal=self.setup.data.comparable(*view))
@@ -105,8 +105,9 @@ class Scene:
             right = center_places(ax, X, fault.right, plane, metric)
             point_out_centers(ax, trails[-1, fault.wrong], right)
         elif step.phase == "assign" and index > 1:
-            changed = step.labels != steps[index - 1].labels
-            outline_points(ax, plane(X[changed]), step.labels[changed], colors, among=len(X))
+            labels = np.asarray(step.labels)
+            changed = labels != steps[index - 1].labels
+            outline_points(ax, plane(X[changed]), labels[changed], colors, among=len(X))
         return trails[-1]
 
     def _frame(self, ax: Axes, plane: Plane, equal: bool) -> None:
@@ -123,6 +124,6 @@ class Scene:
             frame(ax, plane(self.X), origin, *wanted, equal=equal)
 
 
-def center_name(metric: object) -> str:
+def center_name(metric: MetricLike) -> str:
     """Return what a metric's center is called, such as "median"."""
     return get_metric(metric).best_center.__name__.replace("_", " ")

@@ -105,7 +105,7 @@ def _wrong_update(scene: Scene, index: int, fault: Misstep) -> str:
 
 
 def _inertia(run: Recording, index: int) -> str:
-    before, after = run.steps[index - 1].inertia, run.steps[index].inertia
+    before, after = run.steps[index - 1].inertia or 0, run.steps[index].inertia or 0
     if index == 1 or run.has_converged_by(index):
         return f"inertia is {number(after)}"
     if abs(after - before) <= 1e-9 * before:
