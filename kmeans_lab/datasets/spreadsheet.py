@@ -1,8 +1,10 @@
 """Exchange text with spreadsheets: accents stay intact, and no cell runs as a formula."""
 
 import codecs
+import contextlib
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable
 
@@ -17,16 +19,15 @@ def decode(data: bytes) -> tuple[str, str]:
     >>> decode("Muñoz;voilà".encode("cp1252"))
     ('Muñoz;voilà', 'cp1252')
     """
-    if b"\0" not in data and (text := data.decode(errors="ignore")).encode() == data:
-        return text.removeprefix("\ufeff"), "utf-8-sig" if text[:1] == "\ufeff" else "utf-8"
+    with contextlib.suppress(UnicodeError):  # JSON's test tells the forms of Unicode apart.
+        return data.decode(name := json.detect_encoding(data)), name
     import chardet
 
-    words = data if b"\0" in data else re.sub(rb"[\t-?]+", b" ", data)  # Numbers swamp chardet.
+    words = re.sub(rb"[\t-?]+", b" ", data)  # Digits and separators would swamp chardet.
     era = getattr(chardet, "EncodingEra", None)  # Colab has chardet 5, which takes no options.
     options = {"max_bytes": len(words) + 1, "encoding_era": era.MODERN_WEB} if era else {}
-    guess = chardet.detect(words, **options)
-    name = codecs.lookup(guess["encoding"] or "utf-8").name
-    is_other_latin = name in ("cp1250", "cp1254", "cp1257") and guess["confidence"] > 0.02
+    name = codecs.lookup((guess := chardet.detect(words, **options))["encoding"] or "utf-8").name
+    is_other_latin = name in ("cp1250", "cp1254", "cp1257") and guess["confidence"] > 0.025
     if not is_other_latin and not re.search(rb"[\x80-\xff]{3}|\0", words):
         name = "cp1252"  # Other alphabets come in whole words, so these are accents and signs.
     return data.decode(name), name
@@ -38,9 +39,8 @@ def as_text(cell: object) -> object:
     >>> as_text("=1+1"), as_text("-3.5"), as_text(-3.5), as_text("Zoë")
     ("'=1+1", '-3.5', -3.5, 'Zoë')
     """
-    if isinstance(cell, str) and FORMULA_START.search(cell) and not SIGNED_NUMBER.fullmatch(cell):
-        return FORMULA_START.sub("'", cell)
-    return cell
+    is_words = isinstance(cell, str) and not SIGNED_NUMBER.fullmatch(cell)
+    return FORMULA_START.sub("'", str(cell)) if is_words else cell
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:

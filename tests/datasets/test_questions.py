@@ -87,7 +87,7 @@ def test_any_unit_or_currency_can_be_ignored(read):
 
 def test_a_question_names_every_odd_row(read):
     text = "x,y\n" + "1.5,2\n3,9.5\n7,4\n5\n" * 5
-    assert question(read, text).cause.endswith("Also odd: row 17, 21.")
+    assert question(read, text).cause.endswith("Also odd: rows 17, 21.")
 
 
 def test_the_header_is_offered_above_a_row_of_units():
@@ -111,3 +111,13 @@ def test_says_that_markup_is_no_table(read, start):
 
 def test_names_in_brackets_are_no_markup(read):
     assert list(read("<DATE>,[x]\n1.5,2\n")) == ["<DATE>", "[x]"]
+
+
+def test_asks_for_an_encoding_that_cannot_be_guessed(read):
+    data = "Ort;x\nSüdstraße;1,5\nHöch;2,5\n".encode("cp850")
+    assert read(data, encoding=question(read, data).choices["MS-DOS"])["Ort"][0] == "Südstraße"
+
+
+def test_a_small_town_among_a_few_cities_is_no_mean(read):
+    towns = [(900_000, 800_000), *((1000 + 7 * i, 900 + 11 * i) for i in range(300)), (5000, 4400)]
+    assert len(read("x,y\n" + "".join(f"{x},{y}\n" for x, y in towns), missing=[])["x"]) == 302

@@ -124,6 +124,11 @@ RIGHT = {
         {"column 1": [*"ab"], "x": [1, 4], "y": [5, 2]},
     ),
     "pandas' index": (",x\n0,1.5\n1,2.5\n", {"column 1": [0, 1], "x": [1.5, 2.5]}),
+    "pandas' index and numbered columns": (
+        ",0,1\na,1.5,7\nb,2.5,4\n",
+        {"column 1": [*"ab"], "0": [1.5, 2.5], "1": [7, 4]},
+    ),
+    "high marks are no codes": ("x\n98\n97\n80\n86\n78\n", {"x": [98, 97, 80, 86, 78]}),
     "repeated names": ("x,x,x (2)\n1,5,2\n", {"x": [1], "x (2)": [5], "x (2) (2)": [2]}),
     "codes keep their digits": (
         "zip,card\n02134,12345678901234567\n90210,12345678901234568\n",
@@ -244,7 +249,7 @@ REFUSED = {
     "a picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not a workbook or text"),
     "wrong encoding": (CLEAN, {"encoding": "ascii"}, "not ascii text"),
     "old workbook": (b"\xd0\xcf\x11\xe0" + bytes(500), {}, "Save the table as"),
-    "cut-off workbook": (b"PK\x03\x04 and no more", {}, "not a whole workbook"),
+    "cut-off workbook": (b"PK\x03\x04 and no more", {}, "cannot be opened"),
     "no such sheet": ({"data": CELLS}, {"sheet": "other"}, "sheet 'other'"),
     "no such row": (CLEAN, {"header_row": 9}, "nothing in row 9"),
     "bad separator": (CLEAN, {"sep": r"\s+"}, "one character"),

@@ -83,3 +83,10 @@ def test_a_code_for_missing_takes_a_cluster_and_leaving_it_out_restores_the_bird
     assert widgets.own_data(tmp_path / "t.csv", missing=[]).table.cluster.value_counts().min() == 1
     mended = widgets.own_data(tmp_path / "t.csv", odd_rows=[5]).result.model
     assert np.array_equal(mended.labels_, nine.model.labels_)
+
+
+def test_the_species_have_the_colors_of_the_other_lessons(lesson):
+    widget = lesson("09").widget
+    birds = widget.table.dropna(subset="cluster")
+    clusters = birds.groupby("species").cluster.agg(lambda labels: labels.mode()[0])
+    assert [widget._colors[cluster] for cluster in clusters] == [0, 1, 2]

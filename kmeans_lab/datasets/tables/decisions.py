@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
 
 # Together these keep reading within the 1 GB that Binder guarantees.
@@ -56,10 +55,10 @@ class Decisions:
         return self.made[argument]
 
 
-def listed(things: Collection[object], most: int = 12) -> str:
-    """Return the first few things, and how many more there are."""
-    first = ", ".join(map(str, islice(things, most)))
-    return f"{first} and {len(things) - most:,} more" if len(things) > most else first
+def listed(things: Collection[object], noun: str = "") -> str:
+    """Return the first dozen things, after their `noun`, and how many more there are."""
+    words = f"{noun}{'s' if noun and len(things) > 1 else ''} {', '.join(map(str, [*things][:12]))}"
+    return (f"{words} and {len(things) - 12:,} more" if len(things) > 12 else words).strip()
 
 
 def refuse_past_limits(**sizes: int) -> None:

@@ -13,6 +13,8 @@ from .header import Layout
 from .notation import CODE, MISSING, proven_marks
 from .rows import Text
 
+WORD = re.compile(r"(?im)^(?!true|false|inf|nan)[^\W\d]")
+
 
 def numbered(rows: Iterable[list]) -> Iterator[tuple[int, tuple]]:
     """Yield each row that holds something, with its number."""
@@ -40,24 +42,24 @@ def regular_grid(text: Text, start: int, layout: Layout, decimal: str) -> pd.Dat
     if (starts := _cell_starts(chars, text, start, layout.width)) is None:
         return None
     (file := io.BytesIO(data)).seek(starts[0])
-    starts += ((first := chars[starts]) == ord(" ")) | (first == ord('"'))
-    first, second = chars[starts], chars[1:].take(starts, mode="clip")
-    is_code = (first == ord("+")) | (first == ord("0")) & (second - ord("0") < 10)  # As 02134 is.
-    tops = {j: layout.lines(j) for j in layout.numeric}
-    marks = {decimal} if decimal else proven_marks("\n".join(tops.values()))
+    tops = {j: layout.lines(j) for j in range(layout.width)}
+    marks = {decimal} if decimal else proven_marks("\n".join(tops[j] for j in layout.numeric))
     mark = max(marks - {text.sep}, default="")
     plain = {j for j, top in tops.items() if re.fullmatch(rf"[-+\de{mark}\n]+", top)}
-    plain -= {j for j in plain if is_code[j :: layout.width].any() or CODE.search(f"\n{tops[j]}\n")}
-    how = {"na_values": dict.fromkeys(plain, MISSING), "keep_default_na": False, **text.dialect}
-    how |= {"dtype": {j: str for j in range(layout.width) if j not in plain}, "low_memory": False}
-    grid = pd.read_csv(file, names=range(layout.width), decimal=mark or ".", **how)
+    coded, has_spaces = _beginnings(chars, starts, layout.width)
+    plain -= coded | {j for j in plain if CODE.search(f"\n{tops[j]}\n")}
+    # Left to guess, pandas is quicker with words, but would make more of true, false and digits.
+    as_text = {j: str for j in {*tops} - plain if not WORD.search(tops[j])}
+    how = text.dialect | {"skipinitialspace": has_spaces, "decimal": mark or "."}
+    how |= {"na_values": dict.fromkeys(plain, MISSING), "keep_default_na": False}
+    grid = pd.read_csv(file, names=list(tops), dtype=as_text, low_memory=False, **how)
     for j in plain:
         if (values := grid[j].to_numpy()).dtype.kind not in "if" or (abs(values) >= 1e15).any():
             return None
-        is_open = not (mark and (mark in tops[j] or text.sep == ","))
+        is_open = values.dtype.kind == "f" and not (mark and (mark in tops[j] or text.sep == ","))
         if is_open and (values > np.floor(values)).any():
             return None  # Its first rows are whole, so the mark may be grouping thousands.
-    is_blank = grid[grid[[*plain][:1]].isna().all(axis=1)].isin(["", np.nan]).all(axis=1)
+    is_blank = grid[grid[[*plain][-1:]].isna().all(axis=1)].isin(["", np.nan]).all(axis=1)
     is_whole = grid.size == len(starts) and not is_blank.any()
     return grid.set_axis(grid.index + start) if is_whole else None
 
@@ -70,10 +72,20 @@ def _cell_starts(chars: np.ndarray, text: Text, start: int, width: int) -> np.nd
     if not 500 < np.count_nonzero(is_end) < 2 * LIMITS["cells"] or not text.sep.isascii():
         return None  # With too many, their places alone would fill the memory.
     ends = np.flatnonzero(is_end)
-    row_ends = np.flatnonzero(chars[ends] == ord("\n"))[start - 1 :]
+    row_ends = np.flatnonzero(chars.take(ends) == ord("\n"))[start - 1 :]
     if len(row_ends) < 2 or (np.diff(row_ends) != width).any():
         return None
-    starts = ends[row_ends[0] : -1] + 1
+    starts = np.add(ends, 1, out=ends)[row_ends[0] : -1]
     refuse_past_limits(rows=len(row_ends) - 1, cells=len(starts))
     has_runs = text.sep == " " and (chars[starts] <= ord(" ")).any()  # A run counts as one space.
     return None if has_runs else starts
+
+
+def _beginnings(chars: np.ndarray, starts: np.ndarray, width: int) -> tuple[set[int], bool]:
+    """Return the columns with a cell such as 02134 or +4420, and whether any begins with " "."""
+    cells = np.flatnonzero(chars.take(starts) <= ord("0"))
+    is_spaced = (first := chars[starts[cells]]) == ord(" ")
+    places = starts[cells] + (is_spaced | (first == ord('"')))
+    first, second = chars[places], chars[1:].take(places, mode="clip")
+    is_code = (first == ord("+")) | (first == ord("0")) & (second - ord("0") < 10)
+    return set(np.unique(cells[is_code] % width).tolist()), bool(is_spaced.any())

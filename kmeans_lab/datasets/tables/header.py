@@ -72,7 +72,9 @@ def _likely_headers(layout: Layout) -> list[int]:
     least = 0 if layout.numeric else layout.filled  # Among words, only its gaps betray a title.
     first, *rest = [n for n in wide if filled(top[n]) + (not top[n][0]) >= least] or top
     verdict = _has_names(layout, top[first], [top[n] for n in rest]) if rest else not layout.numeric
-    return [first, 0] if verdict is None else [first if verdict else 0]
+    if verdict is None and (top[first][0] or not all(top[n][0] for n in rest)):
+        return [first, 0]  # It has no empty corner above row labels, as pandas and R write.
+    return [0 if verdict is False else first]
 
 
 def _has_names(layout: Layout, row: list[str], below: list[list[str]]) -> bool | None:

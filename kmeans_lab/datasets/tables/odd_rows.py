@@ -16,13 +16,13 @@ TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|average|mean):?$")  # It may be o
 def settle_odd_rows(odd: dict[int, str], index: pd.Index, decisions: Decisions) -> list[int]:
     """Return the rows to leave out. `odd` has a cause for each row that is in doubt."""
     causes = " ".join(f"Row {n} {odd[n]}." for n in sorted(odd)[:3])
-    causes += f" Also odd: row {listed(sorted(odd)[3:])}." if len(odd) > 3 else ""
+    causes += f" Also odd: {listed(sorted(odd)[3:], 'row')}." if len(odd) > 3 else ""
     ways = {"leave out": "drop", "keep as data": "keep"} if odd else {"": "keep"}
     answer = decisions.settle("odd_rows", ways, causes)
     wanted = odd if answer == "drop" else [] if answer == "keep" else answer
     decisions.made["odd_rows"] = dropped = sorted({n for n in wanted if n in index})
     if dropped:
-        decisions.notes.append(f"Left out as odd: row {listed(dropped)}.")
+        decisions.notes.append(f"Left out as odd: {listed(dropped, 'row')}.")
     return dropped
 
 
@@ -76,7 +76,7 @@ def _summaries(X: np.ndarray) -> slice:
         if is_sum.any():  # It must be of more than one part, and not the 3 after 0, 1 and 2.
             is_sum &= abs(row) > 1.1 * abs(np.delete(Z, own, axis=1)).max(axis=1)
             is_sum &= row != Z[:, i - 1] + 1
-        spreads = Z[:, : min(i, 999) or 1].std(axis=1) - 1e-9 * abs(row)
+        spreads = np.minimum(Z[:, : min(i, 999) or 1].std(axis=1), abs(row) / 2) - 1e-9 * abs(row)
         n_means = np.count_nonzero(given & (abs(row - sums / parts) < 0.03 * spreads))
         has_means = i in end and n_means > max(1, 0.7 * given.sum())
         if has_means or 2 * is_sum.sum() >= given.sum() > 0:

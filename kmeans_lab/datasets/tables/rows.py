@@ -9,11 +9,15 @@ from itertools import islice
 from statistics import mode
 
 from ..spreadsheet import decode
-from .decisions import Decisions, listed, refuse_past_limits
+from .decisions import AmbiguousTable, Decisions, listed, refuse_past_limits
 from .notation import is_number
 from .workbook import sheet_rows
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+CODE_PAGES = {"Western European": "cp1252", "Central European": "cp1250", "Baltic": "cp1257"}
+CODE_PAGES |= {"Turkish": "cp1254", "Cyrillic": "cp1251", "Greek": "cp1253", "Arabic": "cp1256"}
+CODE_PAGES |= {"Hebrew": "cp1255", "Thai": "cp874", "Japanese": "cp932", "Korean": "cp949"}
+CODE_PAGES |= {"Chinese": "gb18030", "Big5": "cp950", "Macintosh": "mac_roman", "MS-DOS": "cp850"}
 MARKUP = r'(?i)\s*(<(!doctype|!--|\?xml|(html|head|meta|body|table|div)\b)|[\[{]\s*[\[{"])'
 
 
@@ -53,8 +57,9 @@ def open_rows(data: bytes, decisions: Decisions) -> Text | list[list]:
     try:
         text, encoding = (data.decode(encoding), encoding) if encoding else decode(data)
     except (UnicodeError, LookupError) as error:
-        kind = f"{encoding} text" if encoding else "a workbook or text in a usual encoding"
-        raise ValueError(f"The file is not {kind}. Save the table as CSV UTF-8.") from error
+        if not encoding and b"\0" not in data:
+            raise AmbiguousTable("Which encoding is it in?", "encoding", CODE_PAGES) from error
+        raise ValueError(f"The file is not {encoding or 'a workbook or'} text.") from error
     if re.match(MARKUP, text := text.removeprefix("\ufeff")):
         raise ValueError("The file is a web page, XML or JSON. Get the table as a CSV file.")
     if not decisions.settle("encoding", {"": encoding}).lower().startswith("utf"):

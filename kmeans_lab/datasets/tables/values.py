@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from itertools import combinations, takewhile
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from .notation import MISSING, OTHER, Numbers, spelled
 
 UNCLEAR = re.compile(r"(?<![\d.,])([1-9]\d?\d?([.,])\d\d\d)(?![\d.,eE])")
 LISTS = {*"123456789", *map(",".join, combinations("123456789", 2))}
-NINES = re.compile(r"-?9+[78]?(\.9+)?")
+NINES = re.compile(r"(?:-?9+(?:\.9+)? (?:-?9+[78]? )*)?")  # 99, with any 98 and 97 next to it.
 
 
 def missing_marks(decisions: Decisions, name: str) -> set[str]:
@@ -44,7 +44,7 @@ def typed_table(
             values = np.where(values == unwanted, np.nan, values)
         whole = (values == values.round()).all() and (np.abs(values) < 2**53).all()
         table[name] = values.astype(np.int64) if whole else values
-    return pd.DataFrame(table)
+    return pd.DataFrame(table, copy=False)
 
 
 def _settle_decimal(numbers: dict[str, Numbers], decisions: Decisions) -> str:
@@ -99,7 +99,7 @@ def _far_values(values: np.ndarray) -> list[str]:
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     found: list[str] = []
     for ordered, n in (distinct, counts), (distinct[::-1], counts[::-1]):
-        nines = len([*takewhile(NINES.fullmatch, map(spelled, ordered[:3]))])
+        nines = len(NINES.findall("".join(f"{spelled(v)} " for v in ordered[:3]))[0].split())
         far, rest = np.split(ordered, [nines or 1])
         if len(rest) >= (2 if nines and abs(far[0]) > 90 else 5):
             is_far = (gap := abs(rest[0] - far[-1])) > 3 * (span := abs(rest[-1] - rest[0]))
@@ -119,4 +119,6 @@ def _as_text(cells: pd.Series, marks: set[str]) -> pd.Index:
         marks = marks - {"-"}
     if len(others) > 2 and all(re.fullmatch("[A-Z]{2}", text) for text in others):
         marks = marks - {"NA"}  # Among other such codes, it is Namibia or North America.
-    return texts.where(~texts.isin(marks)).take(codes)
+    texts = texts.where(~texts.isin(marks))
+    is_unchanged = cells.dtype != object and texts.equals(distinct)
+    return pd.Index(cells) if is_unchanged else texts.take(codes)

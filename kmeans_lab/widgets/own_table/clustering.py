@@ -45,20 +45,20 @@ class Clustering:
     """A `model` of `X`, which is made from some `rows` of the `table`, and the `code` for it."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.code, self.new_column = plan, _opening(plan), "cluster"
+        self.plan, self.code = plan, _opening(plan)
         self.left_out: dict[str, pd.Index] = {}  # Why -> which rows, by position.
-        self.table = plan.reading.table.reset_index(drop=True)
-        while self.new_column in self.table:
-            self.new_column = f"new {self.new_column}"
+        self.table, name = plan.reading.table.reset_index(drop=True), "cluster"
+        while name in self.table:
+            name = f"new {name}"
         self._names: dict[str, Any] = {"table": self.table, "np": np, "pd": pd, "KMeans": KMeans}
         self._names |= {scaler.__name__: scaler for scaler in SCALERS.values()}
         self.features = self._make_features(plan, plan.numbers)
         self.X, self.rows = self._names["X"], self._names["rows"].index.to_numpy()
-        starts = f"n_init={np.clip(CELLS_TO_FIT // self.X.size, 1, 10)}, random_state={plan.seed}"
+        how = f"n_init={np.clip(CELLS_TO_FIT // self.X.size, 1, 10)}, random_state={plan.seed}"
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            self._run(f"model = KMeans({plan.k}, metric={plan.metric!r}, {starts}).fit(X)")
-        self._run(f"table[{self.new_column!r}] = pd.Series(model.labels_, rows.index, 'Int64')")
-        self.model: KMeans = self._names["model"]
+            self._run(f"model = KMeans(n_clusters={plan.k}, metric={plan.metric!r}, {how}).fit(X)")
+        self._run(f"table[{name!r}] = pd.Series(model.labels_, rows.index, dtype='Int64')")
+        self.model, self.new_column = self._names["model"], name
 
     def _run(self, line: str, cause: str = "") -> None:
         """Run a line, in which the file's text is only ever a `repr`. It may leave out rows."""

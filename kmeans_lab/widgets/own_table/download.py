@@ -36,8 +36,8 @@ def with_clusters(result: Clustering) -> tuple[str, bytes, str]:
         if i + 1 in added or length == width:
             new_cells = [""] * (width - length) + [added.get(i + 1, "")]
             records[i] = _extended(records[i], new_cells, text.sep)
-    if guarded := listed([n for n, is_guarded in enumerate(guards, 1) if is_guarded]):
-        note += f"In row {guarded}, text that a spreadsheet could run now follows an apostrophe."
+    if guarded := [n for n, is_guarded in enumerate(guards, 1) if is_guarded]:
+        note += f"In {listed(guarded, 'row')}, text that a spreadsheet could run has an apostrophe."
     suffix = reading.path.suffix if reading.path.suffix.lower() in (".tsv", ".txt") else ".csv"
     data = "".join(records).encode(reading.decisions.made.get("encoding", "utf-8-sig"))
     return f"{reading.path.stem} with clusters{suffix}", data, note

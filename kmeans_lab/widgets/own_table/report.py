@@ -17,7 +17,7 @@ from .reading import Column
 MOST_COLUMNS = 200
 GLYPHS = dict(zip("os^DvP<*>", "●■▲◆▼✚◀★▶", strict=True))
 FEW = (
-    "Very few rows have a cluster to themselves: row {} of the file. They may be totals, codes "
+    "Very few rows have a cluster to themselves: {} of the file. They may be totals, codes "
     "for a missing value, typing errors or true outliers. Such rows use up a cluster and distort "
     "the scaling, which can hide the groups in the rest."
 )
@@ -73,7 +73,8 @@ def warnings(result: Clustering, few: list[int]) -> str:
                 f"{sizes[i]:,} where {column.name} is {spelled(column.values[i])}. To keep them, "
                 "uncheck the columns in which they have gaps."
             )
-    return html + (warning(FEW.format(listed(few))) + _rows(reading.table.loc[few]) if few else "")
+    shown = warning(FEW.format(listed(few, "row"))) + _rows(reading.table.loc[few]) if few else ""
+    return html + shown
 
 
 def warning(words: str) -> str:
@@ -83,8 +84,8 @@ def warning(words: str) -> str:
 def notes_and_code(result: Clustering) -> str:
     """Return what the reader assumed, why any rows are not used, and the code."""
     reading = result.plan.reading
-    lost = {why: listed(reading.table.index[rows]) for why, rows in result.left_out.items()}
-    notes = reading.decisions.notes + [f"Left out for {why}: row {lost[why]}." for why in lost]
+    lost = {why: listed(reading.table.index[at], "row") for why, at in result.left_out.items()}
+    notes = reading.decisions.notes + [f"Left out for {why}: {lost[why]}." for why in lost]
     items = "".join(f"<li>{escape(note)}</li>" for note in notes)
     return f"<ul>{items}</ul><pre>{escape(result.code)}</pre>"
 

@@ -9,14 +9,10 @@ from typing import Any
 from ipywidgets import HTML, Text
 
 from ...datasets.tables.decisions import Decisions
-from ...datasets.tables.rows import SEPARATORS
+from ...datasets.tables.rows import CODE_PAGES, SEPARATORS
 from ..controls import WHOLE_LABEL, choice, row
 from ..live import Notice
 
-CODE_PAGES = {"Western European": "cp1252", "Central European": "cp1250", "Baltic": "cp1257"}
-CODE_PAGES |= {"Turkish": "cp1254", "Cyrillic": "cp1251", "Greek": "cp1253", "Arabic": "cp1256"}
-CODE_PAGES |= {"Hebrew": "cp1255", "Thai": "cp874", "Japanese": "cp932", "Korean": "cp949"}
-CODE_PAGES |= {"Chinese": "gb18030", "Traditional Chinese": "cp950", "Old Macintosh": "mac_roman"}
 NAMES = {"none": 0, "rows 1 and 2": [1, 2]} | {f"row {n}": n for n in range(1, 31)}
 FIELDS: dict[str, tuple[str, Any]] = {  # A label, with a menu's options or a text box's example.
     "sheet": ("Sheet", {}),

@@ -136,6 +136,8 @@ class OwnData(Live):
             if not plan.ticked:
                 raise Notice("Check at least one column.")
             self.result = result = Clustering(plan)
+            if not last and (first := next(iter(plan.reading.columns.values()))).discrete:
+                self._keep_colors.remember(first.values[first.codes[result.rows]])  # As classes.
             self._colors = self._keep_colors(result.model.labels_, plan.k).tolist()
             self._offer_axes([] if plan.categories else short_names(result.features))
             page["warnings"] = report.warnings(result, few := report.few_rows(result))
@@ -157,6 +159,7 @@ class OwnData(Live):
             replace_children(self._answers, [self._button(way, ways[way]) for way in ways])
         if not last or [*last.reading.columns] != [*reading.columns]:
             no_numbers, no_words = (all(reading.objections(c).values()) for c in (False, True))
+            self._offer_axes([])
             controls["metric"].value = "hamming" if no_numbers and not no_words else "euclidean"
         categories = METRICS[controls["metric"].value].categorical
         if not last or (last.reading, last.categories) != (reading, categories):

@@ -238,7 +238,7 @@ def test_text_from_the_file_stays_text(drive, upload, monkeypatch):
     header, first, *_ = csv.reader(io.StringIO(sent[0].decode("utf-8-sig")))
     assert header == ["<b>x</b>", "$\\bad$", "@note", "cluster"]
     assert first == ["0", "0", "'=1+1", str(user.widget.table["cluster"][0])]
-    assert "In row 2, 4, 6, 8, text that a spreadsheet could run" in page(user)
+    assert "In rows 2, 4, 6, 8, text that a spreadsheet could run" in page(user)
 
 
 def test_an_upload_never_replaces_another_file(shops, upload):
@@ -292,7 +292,7 @@ def test_with_no_usable_row_it_says_why(shops, upload):
 
 def test_rows_that_take_a_cluster_to_themselves_are_shown_and_can_be_left_out(drive):
     user, variables = drive(widgets.own_data(FILES / "survey_code_888888.csv")), {}
-    assert "a cluster to themselves: row 9, 13 of the file" in page(user)
+    assert "a cluster to themselves: rows 9, 13 of the file" in page(user)
     assert "row 13</th><td>61</td><td>988888</td>" in page(user)
     table = user.set("score", False).click("Leave these rows out").widget.table
     assert (len(table), table["age"].max(), user["score"].value) == (38, 79, False)
