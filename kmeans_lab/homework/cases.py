@@ -44,6 +44,7 @@ class Case:
     otherwise: Mistake | None = None
     by_name: Sequence[str] = ()  # The inputs that are passed as keywords.
     conditions: frozenset[str] = frozenset()  # What is special about it, such as "empty".
+    lines: int | None = None  # More than any right answer runs, if that is known.
 
     def arguments(self) -> dict[str, Any]:
         """Return fresh copies of the inputs."""
@@ -55,10 +56,6 @@ class Case:
     def is_right(self, got: Any) -> bool:
         """Return whether `got` is one of the right answers."""
         return matches(got, self.expected) or (bool(self.accepts) and matches(got, self.accepts))
-
-    def max_lines(self) -> int | None:
-        """Return more lines than any right answer runs, if that is known."""
-        return None
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,7 @@ def try_case(answer: Answer, case: Case, array_from: str = "", seconds: float = 
     """Call the function on a copy of the case's inputs."""
     inputs = case.arguments()
     keywords = {name: inputs.pop(name) for name in case.by_name}
-    return answer.call([*inputs.values()], keywords, case.max_lines(), seconds, array_from)
+    return answer.call([*inputs.values()], keywords, case.lines, seconds, array_from)
 
 
 def passes(case: Case, call: Call) -> bool:

@@ -106,8 +106,8 @@ def show(value: Any, room: int = MAX_NUMBERS) -> str:
             corner = np.where(abs(corner) < 1e-13 * min(1, abs(corner).max(initial=0)), 0.0, corner)
         return show(corner.tolist(), room) + suffix
     if isinstance(value, dict):
-        pairs = [f"{show(key)}: {show(value[key], room // 4)}" for key in value]
-        return f"{{{textwrap.shorten(', '.join(pairs), 5 * room + 9, placeholder=' ...')}}}"
+        pairs = ", ".join(f"{show(key)}: {show(value[key], room // 4)}" for key in value)
+        return f"{{{textwrap.shorten(pairs, 5 * room + 9, placeholder=' ...')}}}"
     if isinstance(value, set):
         return f"{{{show(sorted(value, key=show), room)[1:-1]}}}"
     if isinstance(value, list | tuple):

@@ -19,14 +19,6 @@ import numpy as np
 from kmeans_lab.homework import mistakes
 from kmeans_lab.homework.cases import Case, Mistake, Task, matches
 
-REVIVED: dict[str, Callable[..., Any]] = {
-    "array": lambda values, dtype, shape: np.array(values, dtype).reshape(shape),
-    "tuple": lambda *items: items,
-    "set": lambda *items: set(items),
-    "dict": lambda *pairs: dict(pairs),
-    "anything": lambda: ...,
-}
-
 
 @dataclass(frozen=True)
 class Variant(Mistake):
@@ -41,7 +33,6 @@ class StoredCase(Case):
 
     judge: Callable[..., Any] | None = None
     scale: float = 1  # How large a number is ordinary here, which tells what is only rounding.
-    lines: int = 0
 
     def arguments(self) -> dict[str, Any]:
         return copy.deepcopy(dict(self.inputs))
@@ -59,19 +50,12 @@ class StoredCase(Case):
             for answer in answers
         )
 
-    def is_right_but_for_floats(self, got: Any) -> bool:
-        """Return whether `got` is right once its whole numbers are made integers."""
-        return self.is_right(_as_integers(got))
-
     def _is_as_good(self, got: Any, answer: Any) -> bool:
         try:
             pair = copy.deepcopy((_shaped_like(answer, got), answer))
             return bool(self.judge and self.judge(*pair, self.arguments()))
         except Exception:  # A judge need not expect every kind of wrong answer.
             return False
-
-    def max_lines(self) -> int:
-        return self.lines
 
 
 def _shaped_like(answer: Any, got: Any) -> Any:
@@ -80,9 +64,10 @@ def _shaped_like(answer: Any, got: Any) -> Any:
     return np.asarray(got) if isinstance(answer, np.ndarray) else got
 
 
-def _as_integers(got: Any) -> Any:
+def _whole(got: Any) -> Any:
+    """Return `got` with its whole numbers as integers."""
     if isinstance(got, tuple):
-        return tuple(map(_as_integers, got))
+        return tuple(map(_whole, got))
     whole = np.asarray(got).astype(int)
     return whole if np.array_equal(whole, got) else got
 
@@ -118,11 +103,13 @@ def _plain(value: Any) -> Any:
 
 def parse(text: str | bytes) -> Any:
     """Undo `to_json`."""
-    return json.loads(text, object_hook=_revive)
+    return json.loads(text, object_hook=lambda d: _revive(*d["$"]) if "$" in d else d)
 
 
-def _revive(fields: dict[str, Any]) -> Any:
-    return REVIVED[fields["$"][0]](*fields["$"][1:]) if "$" in fields else fields
+def _revive(kind: str, *parts: Any) -> Any:
+    if kind == "array":
+        return np.array(parts[0], parts[1]).reshape(parts[2])
+    return ... if kind == "anything" else {"tuple": tuple, "set": set, "dict": dict}[kind](parts)
 
 
 @cache
@@ -159,11 +146,10 @@ def _case(stored: dict[str, Any], group: dict[str, Any], judge: Any) -> Case:
         conditions=frozenset(group.get("conditions", ())),
         judge=judge,
     )
-    wrong: dict[Mistake, Any] = {mistakes.FLOAT_LABELS: case.is_right_but_for_floats}
+    wrong: dict[Mistake, Any] = {mistakes.FLOAT_LABELS: lambda got: case.is_right(_whole(got))}
     for number, (text, gives) in enumerate(zip(group["mistakes"], stored["wrong"], strict=True)):
         if gives is not None:  # None: it depends on how the mistake is written.
             test = gives if isinstance(gives, str) else partial(case.is_among, gives)
             wrong[Variant(text[0], text[1], number)] = test if gives else case.is_right
-    return replace(
-        case, wrong=wrong, accepts=case.is_right if group.get("several", judge) else None
-    )
+    accepts = case.is_right if group.get("several", judge) else None
+    return replace(case, wrong=wrong, accepts=accepts)

@@ -1,13 +1,12 @@
 """Run a master in a process of its own, collect its questions, and tell how strong each is."""
 
-import contextlib
 import io
 import os
 import signal
 import sys
 import time
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, nullcontext, suppress
 from multiprocessing import get_context
 from pathlib import Path
 from unittest.mock import patch
@@ -15,7 +14,7 @@ from unittest.mock import patch
 from kmeans_lab.homework.checker import passes, try_case
 from kmeans_lab.homework.stored import read_task
 from kmeans_lab.homework.watch import Answer
-from kmeans_teacher.grading.limits import Limits
+from kmeans_teacher.grading.limits import Limits, confine
 from kmeans_teacher.grading.running.shell import start_shell
 from kmeans_teacher.questions.mutants import mutants
 from kmeans_teacher.questions.sources import Function, text_of
@@ -31,7 +30,7 @@ def drafts_in(sources: dict[int, str], folder: Path, with_strength: bool) -> dic
 def _collect(sources: dict[int, str], folder: Path, with_strength: bool) -> dict[int, Draft]:
     os.chdir(folder)
     os.environ["MPLBACKEND"], sys.stdout = "agg", io.StringIO()
-    shell, drafts = start_shell(lambda statement: contextlib.nullcontext(True)), dict[int, Draft]()
+    shell, drafts = start_shell(lambda statement: nullcontext(True)), dict[int, Draft]()
     for number, source in sources.items():
         shell.run_notebook_cell(source)
         for kind, text in (problem for problem in shell.problems if problem[0]):
@@ -40,6 +39,7 @@ def _collect(sources: dict[int, str], folder: Path, with_strength: bool) -> dict
             raise ValueError(f"cell {number} sets several questions. Give each a cell of its own.")
         if len(DRAFTS) > len(drafts):
             drafts[number] = DRAFTS[-1][0]
+    confine(Limits.megabytes, seconds=3600)
     for draft, functions in DRAFTS:
         draft.strength = _strength(draft, functions) if with_strength and functions else ""
     return drafts
@@ -47,13 +47,12 @@ def _collect(sources: dict[int, str], folder: Path, with_strength: bool) -> dict
 
 def _strength(draft: Draft, functions: list[Function]) -> str:
     cases = [case for half in (draft.public, draft.hidden) for case in read_task(half).cases]
+    names = functions[0].__globals__
 
     def is_passed(source: str, seconds: float) -> bool:
-        with (
-            patch.dict(names := functions[0].__globals__),
-            contextlib.suppress(Exception, SystemExit),
-            _limited(seconds),
-        ):
+        with patch.dict(names), suppress(Exception, SystemExit), ExitStack() as stack:
+            stack.callback(_set_alarm, 0)
+            _set_alarm(seconds)
             exec(source, names)
             return all(passes(case, try_case(Answer(names[draft.name]), case)) for case in cases)
         return False
@@ -69,16 +68,8 @@ def _strength(draft: Draft, functions: list[Function]) -> str:
     return f"{draft.name}: the tests reject {counts}.{advice}{''.join(passed)}"
 
 
-@contextlib.contextmanager
-def _limited(seconds: float) -> Iterator[None]:
-    """One altered line, such as `2 ** n` for `n ** 2`, can take any time and any memory."""
-    with contextlib.ExitStack() as stack:
-        if sys.platform != "win32":
-            import resource
-
-            with contextlib.suppress(ValueError, OSError):  # Already lower, or not on macOS.
-                resource.setrlimit(resource.RLIMIT_DATA, (Limits.megabytes * 2**20,) * 2)
-            signal.signal(signal.SIGPROF, lambda *_: sys.exit())
-            stack.callback(signal.setitimer, signal.ITIMER_PROF, 0)
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-        yield
+def _set_alarm(seconds: float) -> None:
+    """One altered line, such as `2 ** n` for `n ** 2`, can take any time. 0 stops the alarm."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPROF, lambda *_: sys.exit())
+        signal.setitimer(signal.ITIMER_PROF, seconds)

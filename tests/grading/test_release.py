@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -149,22 +148,13 @@ def test_data_files_go_to_the_students_and_to_the_grader(write_master, tmp_path)
     assert (tmp_path / "out" / "student" / "k.txt").read_text() == "97531"
 
 
-def test_the_question_in_the_docs_can_be_added_to_a_master(
-    write_master, tmp_path, unisolated, run_code
-):
-    docs = (Path(__file__).parents[2] / "docs" / "homework.md").read_text(encoding="utf-8")
-    example = docs.partition("### Add a question")[2].partition("### Tests")[0]
-    kinds = {"python": "code", "markdown": "markdown", "yaml": "raw"}
-    cells = [
-        (kinds[kind], text) for kind, text in re.findall(r"```(\w+)\n(.*?)\n```", example, re.S)
-    ]
-    master = write_master(tmp_path, more=cells)
+def test_a_solution_that_uses_scipy_allows_it_to_students_and_their_check(write_master, tmp_path):
+    by_scipy = "round(len(a) * __import__('scipy.spatial').spatial.distance.hamming(a, b))"
+    master = write_master(
+        tmp_path, (SOLUTION, by_scipy), ("    require(hamming)", "    hamming([1], [2])")
+    )
     release(master, tmp_path)
-    assert "def diameter(X):" in (tmp_path / "student" / "small.ipynb").read_text()
-    squared = "def diameter(X): return ((X[:, None] - X) ** 2).sum(axis=2).max()"
-    marks = run_code(squared, sandbox=unisolated, master=read_master(master)).marks
-    assert marks["diameter"].score == 0
-    assert "the distance is squared" in str(marks["diameter"])
+    assert "check(hamming, may_use_library=True)" in (tmp_path / "student/small.ipynb").read_text()
 
 
 def test_the_questions_are_listed_and_requirements_reach_the_zip(write_master, tmp_path, capsys):

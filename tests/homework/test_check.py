@@ -178,6 +178,41 @@ def test_an_earlier_fault_that_cannot_be_the_cause_is_not_blamed(verdict, soluti
     assert "the farthest center" in verdict(names["assign"])
 
 
+def test_a_helper_is_blamed_whatever_its_parameters_are_called(verdict, solutions):
+    exec("def update(data, labels, centroids): return centroids", names := solutions())
+    assert "it calls update, which is not right yet" in verdict(names["kmeans"])
+
+
+@pytest.mark.parametrize(
+    ("task", "code", "said"),
+    [
+        (
+            "manhattan_center",
+            "def distance(a, b): return abs(a - b).sum()\n"
+            "def manhattan_center(X): return X.mean(axis=0) + distance(X[0], X[0])",
+            "the mean is used",
+        ),
+        (
+            "assign",
+            "def distance(X, centers): return np.linalg.norm(X[:, None] - centers, axis=2)\n"
+            "def assign(X, centers): return distance(X, centers).argmax(axis=1)",
+            "the farthest center",
+        ),
+    ],
+)
+def test_a_helper_that_only_shares_a_tasks_name_is_not_blamed(verdict, solutions, task, code, said):
+    exec(code, names := solutions())
+    assert said in verdict(names[task])
+
+
+def test_scikit_learn_and_scipy_count_as_the_library(verdict):
+    from scipy.spatial.distance import cdist
+    from sklearn.preprocessing import label_binarize
+
+    assert "to a library" in verdict(lambda X, centers: cdist(X, centers).argmin(1), "assign")
+    assert "to a library" in verdict(lambda y, k: label_binarize(y, classes=range(k)), "one_hot")
+
+
 def test_it_works_on_a_pipe_without_ticks_and_with_no_thread_clock():
     code = "import math, time; del time.thread_time; from kmeans_lab.homework import check;"
     code += "check(lambda a, b: sum(math.dist(a, b) / 200 for _ in range(200)), 'distance')"
@@ -195,7 +230,7 @@ def test_answers_that_are_easy_to_misjudge(verdict, solutions, answer):
     said = verdict(names[answer["task"]]).partition("\n")[0]
     assert said.startswith("✓" if answer["right"] else "✗")
     assert answer.get("is_not", "not right yet") not in said
-    assert "the values are wrong" not in said
+    assert ("the values are wrong" in said) == answer.get("is_unnamed", False)
 
 
 def test_students_need_nothing_but_numpy():

@@ -22,7 +22,7 @@ EQUIVALENT = {line.strip() for line in LINES if line.startswith("    ")}
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     """Dozens of the mutants never end, and the masters' own loops are short."""
-    monkeypatch.setattr(StoredCase, "max_lines", lambda case: 40_000)
+    monkeypatch.setattr(StoredCase, "lines", property(lambda case: 40_000, lambda *_: None), False)
 
 
 def expected_to_pass(task, altered):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_lab.homework import Mistake
+from kmeans_teacher.questions.recipe import Inputs
 from kmeans_teacher.questions.sources import Function
 
 Array = np.ndarray
@@ -62,7 +63,7 @@ EMPTY_SENT_BACK = Mistake(
 POINTS = [[0, 0], [3, 0], [9, 1], [1, 8], [6, 7]]
 CENTERS = [[1, 0], [8, 2], [2, 7]]
 # From this start, the boundary between the clusters moves by one point on each of three passes.
-SLOW = {"X": [[0, 1], [2, 1], [4, 1], [6, 1], [18, 1]], "centers": [[0, 1], [1.5, 1]]}
+SLOW: Inputs = {"X": [[0, 1], [2, 1], [4, 1], [6, 1], [18, 1]], "centers": [[0, 1], [1.5, 1]]}
 
 
 def gaps(X: Array, centers: Array, norm: float = 2) -> Array:

@@ -46,6 +46,7 @@ def _crowds(rng: Rng) -> Iterator[Inputs]:
         middle = len(distances) // 2
         yield {"X": X, "radius": float(f"{distances[middle - 1 : middle + 1].mean():.5g}")}
     yield {"X": [[1, 1], [1, 1], [2, 1], [7, 7]], "radius": 1.5}
+    yield {"X": [[0, 0], [2e-7, 2e-7], [4e-7, 2e-7], [9e-7, 9e-7]], "radius": 3e-7}
     yield from with_integers({"X": [[0, 0], [1, 2], [3, 3], [9, 1]], "radius": 2.5}, "X")
 
 

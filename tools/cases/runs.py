@@ -106,8 +106,8 @@ def whole_runs() -> Iterator[Inputs]:
     """Yield runs whose steps are small beside the values, a tolerance, or the number of points."""
     yield from EMPTIED
     X, centers = np.array([[0, 1], [2, 1], [4, 1], [6, 1], [18, 1.0]]), np.array([[0, 1], [1.5, 1]])
-    crowd = np.column_stack([np.zeros(200), np.arange(600, 1000, 2)])  # None of these ever moves.
-    yield {"X": np.r_[X, crowd], "centers": np.r_[centers, crowd[:1]]}
+    crowd = [[0, y - 99.5] for y in range(200)]  # These stay, and the others join them one by one.
+    yield {"X": [[2, 0], [4, 0], [5.5, 0], [18, 0], *crowd], "centers": [[0, 0], [3, 0]]}
     yield {"X": X + 5e6, "centers": centers + 5e6}
     yield {"X": (X * 1e-8).round(12), "centers": (centers * 1e-8).round(12)}
 

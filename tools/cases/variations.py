@@ -212,6 +212,7 @@ def _tolerances(rng: Rng) -> Iterator[Inputs]:
     halfway = {"X": [[0, 0], [1, 0], [9, 9]], "centers": [[0, 0], [9, 9]], "tol": 0.25}
     yield from with_integers(halfway, "X", "centers")
     yield from (start | {"tol": 0.1} for start in runs.EMPTIED)
+    yield {name: np.multiply(SLOW[name], 1e-7) for name in SLOW} | {"tol": 5e-8}
     yield {"X": [[-3, -4], [40, 40]], "centers": [[0, 0], [40, 40]], "tol": 3}
     yield {"X": [[0, 0], [40.03, 40.04]], "centers": [[0, 0], [40, 40]], "tol": 0.01}
 

@@ -31,9 +31,6 @@ class Draw(Case):
 
     together: int = 0
 
-    def max_lines(self) -> int:
-        return 1_000_000
-
 
 def cases() -> list[Case]:
     """Return enough seeds that a fair draw misses a choice less than once in a billion times."""
@@ -59,7 +56,7 @@ def _case(X: np.ndarray, k: int, seed: int, together: int) -> Case:
         NOT_DATA_POINTS: lambda got: len(got) == k and len(_rows(X, got)) < k,
     }
     inputs = {"X": X, "k": k, "seed": seed}
-    return Draw(inputs, X[::-1][:k], wrong, partial(_is_draw, X, k), together=together)
+    return Draw(inputs, X[::-1][:k], wrong, partial(_is_draw, X, k), lines=10**6, together=together)
 
 
 def _rows(X: np.ndarray, got: Any) -> list[int]:
