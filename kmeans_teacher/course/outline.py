@@ -62,4 +62,4 @@ def _chosen(file: Path, bundled: Outline) -> Outline:
 
     lessons = [find(entry) for entry in given["lessons"]]
     homework = [find(entry, "homework/") for entry in given["homework"]]
-    return Outline(lessons, homework, " ".join(given["title"].split()), given["files"])
+    return Outline(lessons, homework, given["title"].strip() or bundled.title, given["files"])
