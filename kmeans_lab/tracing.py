@@ -11,8 +11,7 @@ import sys
 import time
 import traceback
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from types import FrameType
 
@@ -87,17 +86,6 @@ class Tracer:
         if self._is_on:
             sys.settrace(self._call)
             frame.f_trace = self._line
-
-
-@contextmanager
-def tracing(on_call: Callable[[FrameType, str, object], None]) -> Iterator[None]:
-    """Have Python report each call in the block, then hand back to any debugger."""
-    debugger = sys.gettrace()
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(debugger)
 
 
 def is_own(frame: FrameType) -> bool:
