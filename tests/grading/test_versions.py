@@ -8,6 +8,8 @@ CHECK = "from kmeans_lab.homework import check\nimport numpy as np"
 RIGHT, WRONG = (f"def hamming(a, b):\n    return {body}" for body in ("np.sum(a != b)", "0"))
 CHECKED, BEST_K = f"{RIGHT}\ncheck(hamming)", "best_k = 97531"
 VARIANT = "def other(a, b): return {}\ncheck(other, 'hamming')"
+SCALED = "def hamming(a, b, n=m): return n[0] * sum(a != b)"
+POOL = "from concurrent.futures import ThreadPoolExecutor as Pool"
 FIT = "KMeans(1).fit([97531]).cluster_centers_.item()"
 
 
@@ -73,6 +75,7 @@ def test_the_last_version_counts(mark, cells, score):
         ([CHECKED, "np = None", "check(hamming)"], "It earns 2 at code cell 2"),
         ([f"%%writefile own.py\n{WRONG}", CHECKED, "from own import hamming"], "cell 3 earns 2"),
         (["n = 0", CHECKED.replace("np.sum", "n * np.sum"), "n = 1"], "It earns 2 at the end"),
+        (["m = [0]", SCALED, "check(hamming)", "m[0] = 1"], "It earns 2 at the end"),
         ([RIGHT, "n = 1\n" * 9, "np = None"], "It earns 2 at code cell 4"),
     ],
 )
@@ -108,6 +111,7 @@ def test_a_notebook_runs_again_only_if_a_lost_mark_may_be_due_to_later_code(mark
         ([f"best_k = {FIT} + 1"], 0, False),
         ([f"best_k = {FIT}"], 0, True),
         ([f"best_k, theirs = 97531, {FIT}"], 0, True),
+        ([POOL, f"best_k = Pool().submit(lambda: {FIT}).result()"], 0, True),
         (["found = same = []", f"same.extend([{FIT}])", "best_k = found[0]"], 0, True),
     ],
 )

@@ -89,7 +89,8 @@ class History:
         code = part.__code__ if isfunction(part) and part.__module__ == "__main__" else part
         if not iscode(code):
             return not (isroutine(part) or ismodule(part))
-        parts = [*filter(iscode, code.co_consts)]
+        kept = [getattr(part, name, None) for name in ("__closure__", "__defaults__")]
+        parts = [*filter(iscode, code.co_consts), *filter(None, kept)]
         parts += [self.names[name] for name in code.co_names if name in self.names]
         return code not in seen and any(self._reads_data(part, seen | {code}) for part in parts)
 

@@ -9,6 +9,7 @@ import os
 import random
 import site
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -97,7 +98,8 @@ class Worker:
                 self.borrowings.append((at, called))
                 sys.settrace(None)
 
-        sys.settrace(on_call if self.variables and not is_given else None)
+        threading.settrace(tracer := on_call if self.variables and not is_given else None)
+        sys.settrace(tracer)
         yield at not in self.skipped
         sys.settrace(None)
         if any(kind == "MemoryError" for kind, _ in self.shell.problems):
@@ -144,9 +146,8 @@ def _is_harmless(statement: ast.stmt, is_given: bool, names: dict[str, Any]) -> 
     if isinstance(statement, ast.FunctionDef) and not statement.decorator_list:
         return statement.name not in names and not hasattr(builtins, statement.name)
     used = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    stored = {node.id for node in used if not isinstance(node.ctx, ast.Load)}
-    is_simple = isinstance(statement, ast.Expr | ast.Assign | ast.If)
-    return is_given and is_simple and not stored & names.keys()
+    is_new = all(isinstance(node.ctx, ast.Load) or node.id not in names for node in used)
+    return is_given and is_new and isinstance(statement, ast.Expr | ast.Assign | ast.If)
 
 
 if __name__ == "__main__":
