@@ -105,7 +105,7 @@ def test_on_pyodides_versions_with_just_what_its_first_cell_loads(
     )
 
     imported = set(notebook.cells[-1].outputs[0].text.split())
-    assert not imported & {"fontTools", "pytz"}
+    assert "pytz" not in imported
     if not re.search(
         r"\bsklearn\b", code
     ):  # Pyodide loads that itself, and it uses pandas if it can.

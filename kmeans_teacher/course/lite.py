@@ -20,7 +20,7 @@ PRELOADED = ["kmeans_lab", "anywidget", "ipywidgets", "psygnal", "comm"]
 FROM_PYODIDE = ["numpy", "matplotlib", "typing-extensions", "micropip", "ipython"]
 # The kernel and matplotlib ask for these, and no lesson uses them. Empty wheels take their place.
 NO_JEDI = {"jedi-0.data/data/etc/ipython/startup/a.py": b"get_ipython().Completer.use_jedi = False"}
-UNUSED = {"fonttools": {}, "pytz": {}, "jedi": NO_JEDI}  # Tab then uses IPython's own completion.
+UNUSED = {"pytz": {}, "jedi": NO_JEDI}  # The Tab key then uses IPython's own completion.
 READS_TABLES = r"\b(read_table|own_data)\b"
 FOR_TABLES = "# Run this first, to read tables.\n%pip install -q pandas python-calamine chardet"
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
