@@ -1,5 +1,6 @@
 """Cut arrays into pieces, and lay them out, so that NumPy is quick on them."""
 
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ def blocks(n_rows: int, cells_per_row: int) -> list[slice]:
     return slices(0, n_rows, BLOCK_CELLS // cells_per_row or 1)
 
 
+@lru_cache(maxsize=32)
 def table_blocks(n_rows: int, cells_per_row: int) -> list[slice]:
     """Blocks of rows that become the columns of a table, which takes up to a megabyte in float32.
 

@@ -42,8 +42,8 @@ def total_distances(X: Array, labels: Array, metric: MetricLike) -> Iterator[Arr
             for rows in slices(start, start + size, TILE_ROWS):
                 report(f"point {rows.start:,} of {len(X):,}")
                 earlier = [] if has_room else slices(0, rows.start, TILE_COLUMNS)
-                for columns in earlier + slices(rows.start, len(X), TILE_COLUMNS):
-                    tile = search.estimates(X[rows], columns)
+                later = slices(rows.start, len(X), TILE_COLUMNS)
+                for columns, tile in search.estimates(X[rows], earlier + later):
                     np.abs(tile, out=tile)
                     if metric.squared:
                         np.sqrt(tile, out=tile)

@@ -22,8 +22,7 @@ LEAST_GAIN = 1e-4  # A swap must lower the inertia by this fraction.
 
 def refine(job: Job, best: Outcome) -> Iterator[Outcome]:
     """Yield better and better clusterings, for as long as swaps find any."""
-    n_clusters = job.n_clusters
-    n_swaps = min(MOST_AT_ONCE, len(job.X) - n_clusters) if n_clusters > 1 else 0
+    n_swaps = min(MOST_AT_ONCE, len(job.X) - job.n_clusters) if job.n_clusters > 1 else 0
     while n_swaps and best.inertia > 0:
         crowded = np.concatenate([best.centers, most_needed(job, best, n_swaps)])
         *_, last = run(job, crowded, TRIAL_ITERATIONS)
@@ -60,7 +59,6 @@ def without_least_needed(job: Job, centers: Array) -> Array:
         neighbor = job.metric.costs(centers[keep], centers[j : j + 1]).argmin()
         missed[np.flatnonzero(keep)[neighbor]] = np.inf
     # New centers take the numbers of the removed ones, so that the other clusters keep theirs.
-    n_clusters = job.n_clusters
-    kept = centers[:n_clusters].copy()
-    kept[~keep[:n_clusters]] = centers[n_clusters:][keep[n_clusters:]]
+    kept = centers[: job.n_clusters].copy()
+    kept[~keep[: job.n_clusters]] = centers[job.n_clusters :][keep[job.n_clusters :]]
     return kept

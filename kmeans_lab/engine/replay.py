@@ -52,8 +52,7 @@ def replay(
                 relocated = tuple(empty[moves > 0].tolist())
             else:
                 labels = read_only(job.all_labels(step.labels, step.centers))
-                is_first = shown.labels is None
-                n_changed = len(labels) if is_first else int((labels != shown.labels).sum())
+                n_changed = int((labels != (-1 if shown.labels is None else shown.labels)).sum())
             centers = read_only(job.decode(step.centers))
             inertia: Any = cache(partial(job.inertia, step.labels, step.centers))
             shown = LazyStep(*step[:2], centers, labels, n_changed, relocated, inertia)

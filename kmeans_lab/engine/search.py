@@ -5,7 +5,7 @@ each of many short columns much faster than of many short rows. In a product, ce
 leading axis of starts, and then so do the tables and the labels.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -31,9 +31,9 @@ class Search:
     def __call__(self, X: Array, centers: Array) -> Array:
         return self.nearest(centers)
 
-    def estimates(self, centers: Array, rows: Rows) -> Array:
-        """The cost of these rows at each center, or as near to it as is quick."""
-        return self.metric.costs(take_rows(self.X, rows), centers)
+    def estimates(self, centers: Array, parts: Iterable[Rows]) -> Iterator[tuple[Any, Array]]:
+        """Each part's rows, and their cost at each center, or as near to it as is quick."""
+        return ((part, self.metric.costs(take_rows(self.X, part), centers)) for part in parts)
 
     def nearest(self, centers: Array, rows: Array | None = None) -> Array:
         """The number of the nearest center, for every point or for these rows."""
@@ -45,12 +45,11 @@ class Search:
         self, centers: Array, labels: Array, rows: Array | None = None
     ) -> Iterator[tuple[Rows, Array, Array]]:
         """Block by block: the rows, their cost at their own center, and at the nearest other."""
-        for part in self.parts(len(centers), rows):
-            table, own = self.estimates(centers, part), labels[part].astype(np.intp)
-            cells = own * len(own) + np.arange(len(own))
-            own_costs = table.take(cells)
+        for part, table in self.estimates(centers, self.parts(len(centers), rows)):
+            cells = labels[part].astype(np.intp) * table.shape[1] + np.arange(table.shape[1])
+            own = table.take(cells)
             table.ravel()[cells] = np.inf
-            yield part, own_costs, table.min(axis=0)
+            yield part, own, table.min(axis=0)
 
     def parts(self, n_centers: int, rows: Array | None) -> list[Any]:
         """These rows, or all rows, in blocks whose tables fit in the cache."""
@@ -109,7 +108,8 @@ class ProductSearch(Search):
         # An estimated cost is within error * (|x|² + the estimate) + floor of the true value.
         precision = np.finfo(dtype)
         self.error = 3 * (n_features + 5) * float(precision.eps)
-        self.floor = max(float(precision.tiny), self.metric.negligible)
+        self.floor: Array = np.array(max(float(precision.tiny), self.metric.negligible), dtype)
+        self.stretch: Array = np.array(1 + 2 * self.error, dtype)  # Quicker to apply than a float.
         self.too_near = max(1e-6, 40 * self.error) * self.points[:, -1]
 
     def lift(self, centers: Array, last: float) -> Array:
@@ -123,8 +123,9 @@ class ProductSearch(Search):
         """The rows whose products with the points are costs."""
         return self.lift(centers, -0.5) * (-2 * self.metric.per_square)
 
-    def estimates(self, centers: Array, rows: Rows) -> Array:
-        return self.factors(centers) @ take_rows(self.points, rows).T
+    def estimates(self, centers: Array, parts: Iterable[Rows]) -> Iterator[tuple[Any, Array]]:
+        factors = self.factors(centers)
+        return ((part, factors @ take_rows(self.points, part).T) for part in parts)
 
     def costs(self, centers: Array, factors: Array) -> Array:
         """Estimates, but measured wherever a point is so near a center that few digits are left."""
@@ -141,8 +142,8 @@ class ProductSearch(Search):
         found, n_doubts = [], 0.0
         for part in self.parts(len(lifted), rows):
             table = (lifted @ take_rows(self.points, part).T).reshape(*centers.shape[:-1], -1)
-            limit = np.maximum.reduce(table, -2, keepdims=True) * (1 + 2 * self.error) - self.floor
-            labels, doubts = winners(table >= limit)
+            best = np.maximum.reduce(table, -2, keepdims=True)
+            labels, doubts = winners(table >= best * self.stretch - self.floor)
             if len(doubts):
                 n_doubts += len(doubts) * labels.shape[-1] / labels.size  # For each start.
                 if n_doubts > len(self.X) / 50 + 20 and self.points.dtype == np.float32:

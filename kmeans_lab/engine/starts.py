@@ -60,6 +60,6 @@ class ByRow(Metric):
         self.job.report("placing centers")
         search, centers = self.job.search, self.job.X.take(rows, axis=0)
         if not isinstance(search, ProductSearch):
-            return search.estimates(centers, slice(None))
+            return search.metric.costs(search.X, centers)
         factors = search.factors(centers) if self.factors is None else self.factors.take(rows, 0)
         return search.costs(centers, factors)
