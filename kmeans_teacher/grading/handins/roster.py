@@ -19,7 +19,7 @@ from kmeans_teacher.grading.limits import Ungradable
 from kmeans_teacher.grading.notebooks import Cell, read_cells
 
 MAX_NOTEBOOKS = 20
-SEVERAL = "several notebooks"
+SEVERAL, UNREAD = "several notebooks", ("unreadable", "too large")
 DRAFT = re.compile(r"[^-]+[)\uff09]( -|$)")  # Moodle's "Draft (not submitted)", in any language.
 
 
@@ -63,8 +63,8 @@ class Student:
     @property
     def doubt(self) -> str:
         """Why the notebook that was graded may not be the one to grade."""
-        for status, reason in self.hand_ins[-1].faults:
-            if status in ("unreadable", "too large", SEVERAL):
+        for hand_in, (status, reason) in ((h, fault) for h in self.hand_ins for fault in h.faults):
+            if status == SEVERAL or (hand_in is self.hand_ins[-1] and status in UNREAD):
                 return f"Not all that they handed in could be graded. {reason}"
         places = {n.digest: f"{n.upload} in {h.source}" for h in self.hand_ins for n in h.notebooks}
         if len(places) > 1 and not self.lms:

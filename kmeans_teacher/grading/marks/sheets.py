@@ -87,18 +87,18 @@ class Sheet:
         return header
 
     def _take_edits(self, key: Key, revision: str, row: Row) -> None:
+        """Note the cells that are new. A row that has lost its revision may come from any."""
         history = self.rows[key]
-        # A row that has lost its revision may come from any.
         origins = [revision] if revision in history.revisions else [*history.revisions] or [""]
         last_read, now = history.copy(origins[-1]), history.ours | history.typed
         for column, cell in row.items():
-            olds = [history.revisions.get(r, {}).get(column, "") for r in origins]
             read, kept, ours = (cells.get(column, "") for cells in (last_read, now, history.ours))
-            if not any(same(cell, old) for old in [*olds, read]):
+            olds = [history.revisions.get(origin, {}).get(column, "") for origin in origins]
+            as_written, as_read = any(same(cell, old) for old in olds), same(cell, read)
+            if not (as_written or as_read):
                 overrides = bool(tidy(cell)) and (same(cell, kept) or not same(cell, ours))
                 history.edits.append(Edit(origins[-1], column, cell, overrides))
-            elif not (same(cell, olds[-1]) and same(cell, read)) and not same(cell or ours, kept):
-                # Either this takes a later edit back, or this copy has never had that edit.
+            elif as_written != as_read and not same(cell or ours, kept):  # Taken back, or unseen?
                 self.clashes.append(f"{self.where(key)} keeps {kept!r}, not {cell!r}, as {column}")
 
     def where(self, key: Key) -> str:

@@ -272,6 +272,12 @@ def test_a_notebook_that_cannot_be_read_holds_the_one_beside_it(take_in, answere
     assert "bob.zip/more.zip" in students["bob"].doubt
 
 
+def test_a_later_notebook_does_not_settle_several_under_its_name(take_in, answered):
+    take_in("all", {f"{name}.ipynb": answered() for name in ("secA/ann", "secA/bob", "cy")})
+    students = take_in("late", {"secA/di.ipynb": answered(), "ed.ipynb": answered()})
+    assert "secA/ann.ipynb, secA/bob.ipynb" in students["secA"].doubt
+
+
 FOLDERS = ["", "", "", "secA/", "secB/", "Week 1/", "Week 1/Submissions/", "small/", "hw_1/"]
 PLAIN = [
     *("{name}.ipynb", "{name}/small.ipynb", "{name}/work/Untitled.ipynb", "small ({n}).ipynb"),
@@ -292,6 +298,8 @@ def test_no_student_is_lost_or_merged_whatever_the_folders_look_like(take_in, an
     rng, handed_in = random.Random(seed), []
     for source in rng.sample(["all", "late.zip", "ann", "week_2.zip"], rng.randint(1, 2)):
         forms, folders = rng.sample(PLAIN + FROM_AN_LMS, 2), rng.sample(FOLDERS, rng.randint(1, 2))
+        if FROM_AN_LMS[0] in forms:  # In a Canvas download, this would be one student's files.
+            forms = [form for form in forms if not form.startswith("hw_2027")]
         outer, files = rng.choice(FOLDERS), {}
         for _ in range(rng.choice([1, 2, 3, 6, 25])):
             n = len(handed_in) + 101
