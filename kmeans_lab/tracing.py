@@ -91,13 +91,17 @@ class Tracer:
 def is_own(frame: FrameType) -> bool:
     """Return whether this is a notebook's code or a student's own file, and not a library."""
     file = frame.f_globals.get("__file__")  # Code that a dataclass writes names no file itself.
-    return _is_own(module_of(frame), str(file or frame.f_code.co_filename))
+    return is_own_code(module_of(frame), str(file or frame.f_code.co_filename))
 
 
 @cache
-def _is_own(module: str, file: str) -> bool:
+def is_own_code(module: str, file: str) -> bool:
+    """Return whether a module of this name, in this file, is neither ours nor installed."""
     is_ours = module.partition(".")[0] in ("kmeans_lab", "kmeans_teacher")
     return not (is_ours or _INSTALLED.search(file))
+
+
+_is_own = is_own_code
 
 
 def module_of(frame: FrameType) -> str:

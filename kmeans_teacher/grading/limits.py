@@ -30,9 +30,8 @@ def confine(megabytes: int, seconds: float) -> None:
     if sys.platform != "win32":
         import resource
 
-        cpu = 2 * int(seconds)  # In case the grader itself is killed.
-        most = {"DATA": megabytes * 2**20, "CPU": cpu, "FSIZE": MAX_FILE_BYTES, "NOFILE": 256}
-        for kind, limit in (most | {"CORE": 0}).items():
+        most = {"DATA": megabytes * 2**20, "FSIZE": MAX_FILE_BYTES, "NOFILE": 256, "CORE": 0}
+        for kind, limit in (most | {"CPU": 2 * int(seconds)}).items():  # Even if the grader dies.
             with contextlib.suppress(ValueError, OSError):  # Already lower, or not on macOS.
                 resource.setrlimit(getattr(resource, f"RLIMIT_{kind}"), (limit, limit))
 

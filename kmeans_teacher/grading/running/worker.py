@@ -100,7 +100,8 @@ class Worker:
 
         threading.settrace(tracer := on_call if self.variables and not is_given else None)
         sys.settrace(tracer)
-        yield at not in self.skipped
+        only_shows = is_given and ast.unparse(statement).startswith(("plots.", "widgets."))
+        yield at not in self.skipped and not only_shows  # Nobody is there to see it.
         sys.settrace(None)
         if any(kind == "MemoryError" for kind, _ in self.shell.problems):
             self._send({"error": "MemoryError"})
