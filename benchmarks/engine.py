@@ -1,4 +1,4 @@
-"""Time the algorithm beside other libraries. Needs the extra `bench`.
+"""Time the algorithm beside other libraries. The parts faiss, metrics and refine need `[bench]`.
 
 python benchmarks/engine.py [--cores 1] [--seed 7] PART ...
 
@@ -17,13 +17,9 @@ from functools import partial
 from statistics import geometric_mean
 from typing import Any
 
-import faiss
 import numpy as np
 import timing
-from bkmeans import BKMeans
 from engine_cases import Case, Rng, blobs, drawn, fit_cases, gaussian_set, shared_start, small_cases
-from kmodes.kmodes import KModes
-from nltk.cluster import KMeansClusterer, cosine_distance
 from sklearn import cluster, metrics, preprocessing
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -120,6 +116,8 @@ def one_run(rng: Rng) -> None:
 
 def beside_faiss(rng: Rng) -> None:
     """The same fits beside faiss, which gets the same start and number of iterations."""
+    import faiss
+
     results = Results()
     for case in fit_cases(rng):
         _, X, k = case
@@ -143,12 +141,16 @@ def plain_medians(X: Array, centers: Array) -> None:
 
 
 def nltk_cosine(unit_rows: Array, start: Array) -> None:
+    from nltk.cluster import KMeansClusterer, cosine_distance
+
     rival = KMeansClusterer(len(start), cosine_distance, initial_means=list(start))
     rival.cluster(list(unit_rows), assign_clusters=True)
 
 
 def other_metrics(rng: Rng) -> None:
     """Hamming beside kmodes, cosine beside NLTK, and Manhattan beside a plain NumPy loop."""
+    from kmodes.kmodes import KModes
+
     digits = datasets.digits().X
     votes = np.array(["y", "n", "?"])[np.digitize(blobs(435, 16, 2, rng), [0, 2])]
     cases: list[tuple[str, Array, int]] = [
@@ -190,6 +192,8 @@ def one_center_each(centers: Array, truth: Array) -> bool:
 
 def refine(rng: Rng) -> None:
     """refine=True beside bkmeans: time, and how often each true cluster gets one center."""
+    from bkmeans import BKMeans
+
     results, successes = Results(), []
     for kind in ("scattered", "overlapping", "unbalanced", "grid"):
         for k in (15, 40, 100):
