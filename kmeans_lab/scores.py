@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from .encoding import Array, Data, Seed, as_count, as_generator, as_labels
+from .encoding import Array, Data, Seed, as_count, as_generator, as_labels, number_values
 from .engine.pairs import total_distances
 from .metrics import MetricLike, get_metric
 
@@ -75,7 +75,7 @@ def adjusted_rand_score(labels_true: Data, labels_pred: Data) -> float:
             "They must label the same points."
         )
     # Two points share a label in `both` if they share one in `first` and one in `second`.
-    both = as_labels(first * (second.max() + np.int64(1)) + second, "labels")
+    _, both = number_values(first * (second.max() + np.int64(1)) + second)
     in_first, in_second, in_both = map(pairs_together, (first, second, both))
     by_chance = in_first * in_second / (comb(len(first), 2) or 1)
     at_best = (in_first + in_second) / 2
