@@ -51,7 +51,7 @@ def main(folder: Path) -> None:
 
     course, source = folder / "course", CHECKOUT / "notebooks"
     assert b"JupyterLab" in serve_first_page(course)
-    notebooks = sorted(files_in(course))
+    notebooks = sorted(path for path in files_in(course) if path.suffix == ".ipynb")
     assert notebooks == sorted(path for path in files_in(source) if path.suffix == ".ipynb")
     for name in notebooks:
         NotebookClient(nbformat.read(course / name, as_version=4), timeout=120).execute(cwd=course)

@@ -5,6 +5,13 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from kmeans_teacher.course import files
+from kmeans_teacher.course.outline import read_outline
+
+
+@pytest.fixture(scope="session")
+def ours():
+    """The project's own notebooks, and none that a lecturer has added to a clone."""
+    return read_outline(Path(files.__file__).with_name("starter"))
 
 
 @pytest.fixture

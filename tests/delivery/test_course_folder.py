@@ -22,13 +22,10 @@ def release(monkeypatch, tmp_path):
     return copy
 
 
-def test_the_copy_is_the_lessons_and_the_students_homework(tmp_path, pytestconfig):
+def test_the_copy_is_the_lessons_and_the_students_homework(tmp_path, pytestconfig, ours):
     assert main(["copy", str(tmp_path / "my cöurse")]) == 0
     source, course = pytestconfig.rootpath / "notebooks", tmp_path / "my cöurse"
-    copied = [path.relative_to(course) for path in course.rglob("*.ipynb")]
-    assert Path(files.FIRST_LESSON) in copied
-    assert any(path.parent.name == "homework" for path in copied)
-    for path in copied:
+    for path in ours.lessons + ours.homework:
         assert (course / path).read_bytes() == (source / path).read_bytes()
         assert b"BEGIN SOLUTION" not in (course / path).read_bytes()
 

@@ -135,10 +135,10 @@ def test_a_missing_picture_is_named(page_of):
         page_of(new_markdown_cell("![](gone.png)"))
 
 
-def test_the_course_is_linked_pages_with_every_picture_and_no_solution(site):
+def test_the_course_is_linked_pages_with_every_picture_and_no_solution(site, ours):
     index = BeautifulSoup((site / "index.html").read_bytes(), "html.parser")
-    for name, content in files.notebooks().items():
-        path = (site / name).with_suffix(".html")
+    for name in ours.lessons + ours.homework:
+        path, content = (site / name).with_suffix(".html"), (files.source() / name).read_bytes()
         page = BeautifulSoup(path.read_bytes(), "html.parser")
         card = index.select_one(f".cards a[href='{path.relative_to(site).as_posix()}']")
         assert card.img["src"] == page.img["src"]
@@ -188,8 +188,8 @@ def test_the_homework_pages_give_no_diagnosis(site):
     assert not re.search("✗|Hint", shown)
 
 
-def test_no_notebook_of_the_live_site_asks_an_index_for_this_package(site):
-    notebooks = [nbformat.read(path, 4) for path in (site / "live/files").rglob("*.ipynb")]
+def test_no_notebook_of_the_live_site_asks_an_index_for_this_package(site, ours):
+    notebooks = [nbformat.read(site / "live/files" / n, 4) for n in ours.lessons + ours.homework]
     cells = [cell for notebook in notebooks for cell in notebook.cells if cell.cell_type == "code"]
     commands = {line for cell in cells for line in cell.source.splitlines() if "pip " in line}
     assert commands == {"%pip install -q pandas python-calamine chardet"}
@@ -226,12 +226,12 @@ def test_a_page_that_was_already_there_is_kept(course, capsys):
     assert "Kept your own index.html" in capsys.readouterr().out
 
 
-def test_pages_are_whole_on_a_phone_and_unfolded_in_print(site):
+def test_pages_are_whole_on_a_phone_and_unfolded_in_print(site, ours):
     if not lab_driver.find_chromium():
         pytest.skip("No Chromium on the PATH.")
     with lab_driver.chromium() as browser:
         page = browser.new_page(viewport={"width": 390, "height": 800})
-        for name in ["index.html", *files.notebooks()]:
+        for name in ["index.html", *ours.lessons, *ours.homework]:
             page.goto((site / name).with_suffix(".html").as_uri())
             page.evaluate("document.querySelectorAll('details').forEach((d) => (d.open = true))")
             assert page.evaluate("document.documentElement.scrollWidth") == 390, name

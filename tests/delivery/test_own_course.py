@@ -12,7 +12,6 @@ from bs4 import BeautifulSoup
 from kmeans_teacher.cli import main
 from kmeans_teacher.course import files
 from kmeans_teacher.course.contents import gather
-from kmeans_teacher.course.outline import read_outline
 
 START = files.FIRST_LESSON
 
@@ -74,10 +73,9 @@ def test_every_copy_follows_the_title_and_the_order(mine, write):
     assert "Bye." in first.get_text()
 
 
-def test_our_own_map_and_next_links_are_all_rewritten(tmp_path, monkeypatch, capsys):
+def test_our_own_map_and_next_links_are_all_rewritten(tmp_path, monkeypatch, ours):
     monkeypatch.chdir(tmp_path)
-    ours = read_outline(files.source()).in_turn
-    order = [START, *reversed(ours[2:])]
+    order = [START, *reversed(ours.in_turn[2:])]
     choose(*order, homework=[])
     course = gather(tmp_path)
     prose = {name: "\n".join(cell.source for cell in course.prose(name)) for name in order}

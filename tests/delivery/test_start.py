@@ -5,7 +5,9 @@ from urllib.parse import urlsplit
 
 import pytest
 import urllib3
+from jupyterlab.labapp import LabApp
 
+from kmeans_teacher.cli import main
 from kmeans_teacher.course.files import FIRST_LESSON
 from kmeans_teacher.course.lab import read_options
 
@@ -29,6 +31,21 @@ def test_the_command_serves_the_first_lesson_on_loopback_behind_a_token(tmp_path
             server.terminate()
             server.communicate()
     assert (tmp_path / "kmeans-course" / FIRST_LESSON).exists()
+
+
+def test_a_lecturers_course_opens_at_its_own_first_lesson_even_if_broken(mine, monkeypatch, capsys):
+    started = []
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
+    monkeypatch.setattr(LabApp, "launch_instance", started.append)
+    (mine / "course.toml").write_text('lessons = ["02.ipynb"]')
+    assert main(["start", "../week1", "--port", "8900", "--from", "."]) == 0
+    assert started[0][:3] == [str(mine.parent / "week1"), "--port", "8900"]
+    assert started[0][-1] == "--LabApp.default_url=/lab/tree/02.ipynb"
+
+    (mine / "course.toml").write_text('lessons = ["unwritten.ipynb"]')
+    assert main([]) == 0
+    assert started[1][0] == str(mine)
+    assert "unwritten.ipynb" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
