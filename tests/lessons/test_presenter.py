@@ -85,7 +85,9 @@ def test_the_clicks_show_what_the_notes_say():
     assert "differ" in first and "differ" in second and "same clusters" in greedy
     assert max(agreements("widgets.shapes(")) < 0.55
     assert [score > 0.9 for score in agreements("stretch(")] == [True, True, True, False, True]
-    assert not [one for one in captions("metric_regions(") if "relabels 0" in one]
+    for caption in captions("metric_regions("):
+        manhattan, _, cosine = map(int, re.findall(r"\d+", caption))
+        assert manhattan > 0 and cosine > 0
 
 
 def test_the_four_distances_and_their_centers():

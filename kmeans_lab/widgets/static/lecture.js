@@ -62,6 +62,7 @@ function render({ model, el }) {
     const listener = (event) => {
       const inWidget = event.target.closest(".kl-live") && event.key !== "F5";
       const [by, jump] = [CLICKER[event.key], { ArrowRight: 1, ArrowLeft: -1 }[event.key]];
+      if (event.key === "Escape") document.exitFullscreen();
       if (!by && (inWidget || event.key === "Tab")) return;
       take(event); // No key may reach the hidden notebook, and a clicker's F5 would reload it.
       if (jump || (by && !step(screens[place], by))) go(place + (by ?? jump));
