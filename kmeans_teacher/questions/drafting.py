@@ -11,6 +11,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from unittest.mock import patch
 
+import psutil
+
 from kmeans_lab.homework.checker import passes, try_case
 from kmeans_lab.homework.stored import read_task
 from kmeans_lab.homework.watch import Answer
@@ -29,7 +31,7 @@ def drafts_in(sources: dict[int, str], folder: Path, with_strength: bool) -> dic
 
 def _collect(sources: dict[int, str], folder: Path, with_strength: bool) -> dict[int, Draft]:
     os.chdir(folder)
-    os.environ["MPLBACKEND"], sys.stdout = "agg", io.StringIO()
+    os.environ["MPLBACKEND"], sys.stdout, sys.stderr = "agg", io.StringIO(), io.StringIO()
     shell, drafts = start_shell(lambda statement: nullcontext(True)), dict[int, Draft]()
     for number, source in sources.items():
         shell.run_notebook_cell(source)
@@ -39,37 +41,33 @@ def _collect(sources: dict[int, str], folder: Path, with_strength: bool) -> dict
             raise ValueError(f"cell {number} sets several questions. Give each a cell of its own.")
         if len(DRAFTS) > len(drafts):
             drafts[number] = DRAFTS[-1][0]
-    confine(Limits.megabytes, seconds=3600)
+    confine(psutil.Process().memory_info().vms // 2**20 + Limits.megabytes, seconds=3600)
     for draft, functions in DRAFTS:
         draft.strength = _strength(draft, functions) if with_strength and functions else ""
     return drafts
 
 
 def _strength(draft: Draft, functions: list[Function]) -> str:
-    cases = [case for half in (draft.public, draft.hidden) for case in read_task(half).cases]
+    cases = [*read_task(draft.public).cases, *read_task(draft.hidden).cases]
     names = functions[0].__globals__
 
     def is_passed(source: str, seconds: float) -> bool:
         with patch.dict(names), suppress(Exception, SystemExit), ExitStack() as stack:
-            stack.callback(_set_alarm, 0)
-            _set_alarm(seconds)
+            if sys.platform != "win32":  # `2 ** n` for `n ** 2` can take any time in one line.
+                signal.signal(signal.SIGPROF, lambda *_: sys.exit())
+                stack.callback(signal.setitimer, signal.ITIMER_PROF, 0)
+                signal.setitimer(signal.ITIMER_PROF, seconds)
             exec(source, names)
             return all(passes(case, try_case(Answer(names[draft.name]), case)) for case in cases)
         return False
 
-    start = time.process_time()
-    is_passed("", 0)
-    patience = 0.1 + 3 * (time.process_time() - start)
     texts = [text_of(f) for f in functions if f.__qualname__.isidentifier()]
+    start = time.process_time()
+    if not is_passed("\n".join(texts), 60):
+        return f"{draft.name} was not altered, because it is slow or needs its decorators."
+    patience = 0.1 + 3 * (time.process_time() - start)
     altered = {change: new for text in texts for change, new in mutants(text).items()}
     passed = [f"\n    {change}" for change in altered if is_passed(altered[change], patience)]
     counts = f"{len(altered) - len(passed)} of {len(altered)} altered solutions"
     advice = " These pass. Add a case for any that is wrong:" if passed else ""
     return f"{draft.name}: the tests reject {counts}.{advice}{''.join(passed)}"
-
-
-def _set_alarm(seconds: float) -> None:
-    """One altered line, such as `2 ** n` for `n ** 2`, can take any time. 0 stops the alarm."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPROF, lambda *_: sys.exit())
-        signal.setitimer(signal.ITIMER_PROF, seconds)

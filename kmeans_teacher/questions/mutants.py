@@ -5,21 +5,12 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
-OPERATORS: dict[type, list[Any]] = {
-    ast.Add: [ast.Sub, ast.Mult],
-    ast.Sub: [ast.Add, ast.Mult],
-    ast.Mult: [ast.Add, ast.Div],
-    ast.Div: [ast.Mult, ast.FloorDiv, ast.Sub],
-    ast.Pow: [ast.Mult],
-    ast.And: [ast.Or],
-    ast.Or: [ast.And],
-}
 COMPARISONS = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]
-CONFUSED = (
-    "argmin>argmax argmin>min argmax>argmin argmax>max min>max min>mean max>min max>sum sum>mean "
-    "sum>max mean>sum mean>max median>mean std>var var>std array_equal>allclose float>int "
-    "transform>inverse_transform inverse_transform>transform any>all all>any"
-)
+# An operator or a name, and what is written in its place.
+SLIPS = """Add>Sub Add>Mult Sub>Add Sub>Mult Mult>Add Mult>Div Div>Mult Div>FloorDiv Div>Sub And>Or
+Or>And Pow>Mult argmin>argmax argmin>min argmax>argmin argmax>max min>max min>mean max>min max>sum
+sum>mean sum>max mean>sum mean>max median>mean std>var var>std array_equal>allclose float>int
+transform>inverse_transform inverse_transform>transform any>all all>any"""
 
 
 def mutants(source: str) -> dict[str, str]:
@@ -49,37 +40,31 @@ def _but(node: Any, **fields: Any) -> Any:
     return new
 
 
-def _code(text: str) -> Any:
-    return ast.parse(text).body[0]
-
-
-def _confused_with(name: str) -> list[str]:
-    return [pair.partition(">")[2] for pair in CONFUSED.split() if pair.startswith(f"{name}>")]
+def _slips(name: str) -> list[str]:
+    return [pair.partition(">")[2] for pair in SLIPS.split() if pair.startswith(f"{name}>")]
 
 
 def _changes(node: Any) -> Iterator[Any]:
     """Yield what could stand in this node's place."""
-    yield from (_but(node, op=new()) for new in OPERATORS.get(type(getattr(node, "op", 0)), []))
     match node:
+        case ast.operator() | ast.boolop():
+            yield from (getattr(ast, new)() for new in _slips(type(node).__name__))
         case ast.BinOp(left, _, right):
             yield from (left, right, _but(node, left=right, right=left))
-        case ast.AugAssign():
-            yield from (
-                ast.Pass(),
-                _code(f"{ast.unparse(node.target)} = {ast.unparse(node.value)}"),
-            )
+        case ast.AugAssign(target, _, value):
+            yield from (ast.Pass(), ast.Assign([target], value, lineno=0))
         case ast.UnaryOp(_, operand):
             yield operand
-        case ast.Compare(_, [first, *others]) if type(first) in COMPARISONS:
-            yield from (_but(node, ops=[new(), *others]) for new in COMPARISONS)
+        case ast.cmpop() if type(node) in COMPARISONS:
+            yield from (new() for new in COMPARISONS)
         case ast.Constant(bool(value)):
             yield ast.Constant(not value)
         case ast.Constant(int(value)):
             yield from (ast.Constant(value + step) for step in (-1, 1))
         case ast.Name(name, ast.Load()):
-            yield from (ast.Name(new) for new in _confused_with(name) if new != "mean")
+            yield from (ast.Name(new) for new in _slips(name) if new != "mean")
         case ast.Attribute(_, name):
-            yield from (_but(node, attr=new) for new in _confused_with(name))
+            yield from (_but(node, attr=new) for new in _slips(name))
         case ast.Subscript(value, _, ast.Load()):
             yield value
         case ast.Call(function, arguments, keywords):
@@ -94,14 +79,14 @@ def _changes(node: Any) -> Iterator[Any]:
             yield from (*body, ast.Pass(), _but(node, test=ast.UnaryOp(ast.Not(), node.test)))
         case ast.For(_, over, body):
             yield _but(node, body=[*body, ast.Break()])
-            yield from (
-                _but(node, iter=_code(f"list({ast.unparse(over)}){cut}").value)
-                for cut in ("[1:]", "[:-1]")
-            )
+            for cut in "[1:]", "[:-1]":
+                yield _but(node, iter=ast.parse(f"list({ast.unparse(over)}){cut}", mode="eval"))
         case ast.While(_, body):
             last = [n for n in ast.walk(node) if isinstance(n, ast.Return)][:1]
             for passes in 1, 2, 10, 50:
-                yield _but(_code(f"for _ in range({passes}): pass"), body=body, orelse=last)
+                yield _but(
+                    ast.parse(f"for _ in range({passes}): 0").body[0], body=body, orelse=last
+                )
         case ast.Return(ast.Tuple(parts)):
             yield ast.Return(ast.Tuple(parts[::-1]))
         case ast.Assign() | ast.Return():

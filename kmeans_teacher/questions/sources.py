@@ -70,10 +70,10 @@ def _definition(name: str, value: Any) -> str:
         return f"import {value.__name__} as {name}"
     if _is_own(value) and (text := text_of(value)).startswith("def"):
         return text if name == value.__name__ else f"{text}\n{name} = {value.__name__}"
-    if callable(value) and not _is_own(value):
-        return f"from {value.__module__} import {value.__name__} as {name}"
-    if callable(value):
+    if _is_own(value):
         return f"{name} = {text_of(value)}"
+    if callable(value):
+        return f"from {value.__module__} import {value.__name__} as {name}"
     return f"from kmeans_lab.homework.stored import parse\n{name} = parse({to_json(value)!r})"
 
 
@@ -96,14 +96,12 @@ def stub_of(solution: Function) -> str:
     """Return the signature and the docstring, with no name in them that only the master defines."""
     tree: Any = ast.parse(text_of(solution)).body[0]
     private = _used_by(solution).keys() - {"np"}
+    hidden = {n for n in ast.walk(tree) if private & {getattr(m, "id", 0) for m in ast.walk(n)}}
     for defaults in tree.args.defaults, tree.args.kw_defaults:
-        for n, node in enumerate(defaults):
-            if node and private & {getattr(part, "id", "") for part in ast.walk(node)}:
-                defaults[n] = ast.Name(repr(eval(ast.unparse(node), solution.__globals__)))
+        for n in (n for n, node in enumerate(defaults) if node in hidden):
+            defaults[n] = ast.Name(repr(eval(ast.unparse(defaults[n]), solution.__globals__)))
     for node, kind in product(ast.walk(tree), ["annotation", "returns"]):
-        if (note := getattr(node, kind, None)) and private & {
-            *re.findall(r"\w+", ast.unparse(note))
-        }:
+        if getattr(node, kind, None) in hidden:
             setattr(node, kind, None)
     docstring = tree.body[:1] if ast.get_docstring(tree) else []
     tree.body = [*docstring, ast.Expr(ast.Constant(...))]

@@ -5,7 +5,6 @@ import inspect
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from kmeans_lab.homework.cases import Task
 from kmeans_lab.homework.checker import examine
 from kmeans_lab.homework.evidence import show, show_inputs
 from kmeans_lab.homework.mistakes import INPUT_CHANGED
-from kmeans_lab.homework.stored import read_task, to_json
+from kmeans_lab.homework.stored import parse, read_task, to_json
 from kmeans_lab.homework.tasks import LOADED
 from kmeans_teacher.questions.recipe import Inputs, Recipe, build
 from kmeans_teacher.questions.sources import Function, reached, secrets_of, stub_of
@@ -66,16 +65,16 @@ def question(
     may_use_library: bool = False,
 ) -> Callable[[Function], Function]:
     """Make the function below a question, and show what students will see. See docs/homework.md."""
-    ways = {
-        Mistake(*k) if isinstance(k, tuple) else Mistake(k, hint): [mistakes[k]] for k in mistakes
-    }
+    ways = {Mistake(*((k, hint) if isinstance(k, str) else k)): [mistakes[k]] for k in mistakes}
 
     def make(solution: Function) -> Function:
         draft, own = Draft(solution.__name__, float(points)), inspect.unwrap(solution)
         own.__globals__[draft.name] = solution  # It may call itself, and a mistake may call it.
         try:
-            by_hand = [_like(_draw_one(inputs, np.random.default_rng(0)), case) for case in cases]
-            recipe = Recipe(solution, by_hand, partial(_draw, inputs, by_hand), ways, judge=judge)
+            drawn = _draw(inputs, np.random.default_rng([*draft.name.encode()]))
+            by_hand = [_like(next(iter(drawn.values())), case) for case in cases]
+            others = [drawn[text] for text in drawn if text not in map(to_json, by_hand)]
+            recipe = Recipe(solution, by_hand, lambda rng: others, ways, judge=judge)
             with warnings.catch_warnings(action="ignore"):
                 task = build(draft.name, recipe)
             task.update(hint=hint, may_use_library=may_use_library or task["may_use_library"])
@@ -92,37 +91,29 @@ def question(
     return make
 
 
-def _draw_one(inputs: Function, rng: np.random.Generator) -> Inputs:
-    twin = copy.deepcopy(rng)
-    if not isinstance(drawn := inputs(rng), dict):
-        raise ValueError('`inputs` must return the arguments by name, as in {"X": X}.')
-    if to_json(drawn) != to_json(inputs(twin)):
-        raise ValueError("`inputs` is not repeatable. Draw only from the `rng` that it is given.")
-    return drawn
-
-
-def _draw(inputs: Function, by_hand: list[Inputs], rng: np.random.Generator) -> list[Inputs]:
-    """Return inputs that all differ, so that no hidden one is among those that students get."""
-    found, public = dict[str, Inputs](), {*map(to_json, by_hand)}
+def _draw(inputs: Function, rng: np.random.Generator) -> dict[str, Inputs]:
+    """Return inputs that all differ, by their text, so that no hidden one is also public."""
+    found, twin = dict[str, Inputs](), copy.deepcopy(rng)
     for _ in range(5 * MOST_DRAWS):
-        if (text := to_json(drawn := _draw_one(inputs, rng))) not in public:
-            found[text] = drawn
+        if not isinstance(drawn := inputs(rng), dict):
+            raise ValueError('`inputs` must return the arguments by name, as in {"X": X}.')
+        if (text := to_json(drawn)) != to_json(inputs(twin)):
+            raise ValueError("`inputs` is not repeatable. Draw only from the `rng` it is given.")
+        found[text] = parse(text)
         if len(found) >= (MOST_DRAWS if len("".join(found)) < ENOUGH_CHARACTERS else FEWEST_DRAWS):
             break
     if len(found) < FEWEST_DRAWS:
         raise ValueError(f"`inputs` must draw {FEWEST_DRAWS} different inputs, not {len(found)}.")
-    return [*found.values()]
+    return found
 
 
 def _like(sample: Inputs, case: Any) -> Inputs:
     """Return a case's inputs, with arrays where `inputs` draws arrays."""
     if not (isinstance(case, tuple | list) and len(case) == 2 and isinstance(case[0], dict)):
         raise ValueError('A case is inputs and their answer, as in cases=[({"x": [0, 4]}, 4)].')
-    types = {k: v.dtype for k, v in sample.items() if isinstance(v, np.ndarray)}
-    lists = {k: v for k, v in case[0].items() if k in types and isinstance(v, list)}
-    return case[0] | {
-        k: np.array(v, types[k] if types[k].kind in "fu" else None) for k, v in lists.items()
-    }
+    arrays = {k: v.dtype for k, v in sample.items() if isinstance(v, np.ndarray) and k in case[0]}
+    types = {name: dtype if dtype.kind in "fu" else None for name, dtype in arrays.items()}
+    return case[0] | {name: np.array(case[0][name], types[name]) for name in types}
 
 
 def _split(task: dict[str, Any], n_by_hand: int) -> list[dict[str, Any]]:

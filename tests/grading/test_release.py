@@ -187,7 +187,7 @@ def test_a_value_that_the_master_gets_from_the_library_may_come_from_it(
 
 
 def test_markers_left_as_code_cells_are_named(small, as_notebook, tmp_path):
-    cells = [("code" if cell.kind == "raw" else cell.kind, cell.source) for cell in small.cells]
+    cells = [(cell.cell_type.replace("raw", "code"), cell.source) for cell in small.parts.cells]
     (tmp_path / "m.ipynb").write_text(as_notebook(cells))
     with pytest.raises(ValueError, match=r"cell 3, `# BEGIN QUESTION`, is a Code cell.*Raw"):
         release(tmp_path / "m.ipynb", tmp_path / "out")

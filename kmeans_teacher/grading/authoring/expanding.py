@@ -30,11 +30,7 @@ TEST = """\
 def test_{kind}({name}):
     from kmeans_lab.homework import require as _require, stored as _stored
     _require({name}, _stored.unpack_tasks("{packed}")["{name}"])"""
-HIDDEN = '''""" # BEGIN TEST CONFIG
-hidden: true
-failure_message: it fails on other inputs of the kind that check tries
-""" # END TEST CONFIG
-'''
+HIDDEN = "hidden: true\nfailure_message: it fails on other inputs of the kind that check tries"
 
 
 def parse_cell(source: str) -> ast.Module:
@@ -52,16 +48,14 @@ def expand(cells: list[Any], drafts: dict[int, Draft]) -> list[Any]:
             new.append(cell)
             continue
         text = [new.pop()] if new and new[-1].cell_type == "markdown" else []
-        settings = {"name": draft.name, "points": float(draft.points), "manual": not draft.stub}
+        settings = {"name": draft.name, "points": draft.points, "manual": not draft.stub}
         if draft.stub:  # All or nothing, so that a table of the public cases earns nothing.
             settings |= {"all_or_nothing": True, "may_use_library": draft.public["may_use_library"]}
             parts = _programming(draft, cell.source, packed)
         else:
             parts = _block("SOLUTION", new_markdown_cell(draft.answer))
         new += _block("QUESTION", *text, *parts, settings=json.dumps(settings))
-    first = next(
-        n for n, cell in enumerate(new) if re.search(r"(?i)#\s+BEGIN\s+QUESTION", cell.source)
-    )
+    first = next(n for n, c in enumerate(new) if re.search(r"(?i)#\s+BEGIN\s+QUESTION", c.source))
     new.insert(first, new_code_cell(SETUP.format(packed), metadata={"cellView": "form"}))  # Folded.
     return new
 
@@ -74,12 +68,11 @@ def _programming(draft: Draft, source: str, packed: str) -> list[Any]:
             del node.decorator_list[:1]
     solution = f"{draft.stub}\n# BEGIN SOLUTION NO PROMPT\n{ast.unparse(tree)}\n# END SOLUTION"
     public = TEST.format(kind="public", name=draft.name, packed=packed)
-    hidden = HIDDEN + TEST.format(kind="hidden", name=draft.name, packed=_pack([draft.hidden]))
-    return [
-        *_block("SOLUTION", new_code_cell(solution)),
-        new_code_cell(f"check({draft.name})"),
-        *_block("TESTS", new_code_cell(public), new_code_cell(hidden)),
-    ]
+    hidden = TEST.format(kind="hidden", name=draft.name, packed=_pack([draft.hidden]))
+    hidden = f'""" # BEGIN TEST CONFIG\n{HIDDEN}\n""" # END TEST CONFIG\n{hidden}'
+    tests = _block("TESTS", new_code_cell(public), new_code_cell(hidden))
+    check = new_code_cell(f"check({draft.name})")
+    return [*_block("SOLUTION", new_code_cell(solution)), check, *tests]
 
 
 def _block(kind: str, *cells: Any, settings: str = "") -> list[Any]:

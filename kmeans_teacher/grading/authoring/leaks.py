@@ -4,17 +4,16 @@ import base64
 import re
 from collections.abc import Iterator
 
+from nbformat import NotebookNode
+
 from kmeans_teacher.grading.authoring.master import OWN_FORMAT, Master
-from kmeans_teacher.grading.notebooks import Cell
 from kmeans_teacher.questions.sources import TELLING_LENGTH
 
-BOUNDARY = re.compile(r"#\s+(BEGIN|END)\s+(QUESTION|PROMPT|SOLUTION|TESTS)", re.IGNORECASE)
 # Otter's markers, and the ways they get mistyped. Otter leaves a mistyped one where it is.
 MARKER = re.compile(
     r"#[ \t]*(?:(?i:(?:BEGIN|END)[ _-]*(?:SOL\w*|TESTS?\b|HIDDEN|QUESTION))|SOL[UT]\w*|HIDDEN\b)"
     r"|\S[ \t]*#[ \t]*(?i:solution)[ \t]*$|^[ \t]*#[ \t]*(?i:hidden(?: tests?)?)[ \t]*$"
-    r"|^def test_\w*\(|" + OWN_FORMAT.pattern,
-    re.MULTILINE,
+    r"|^def test_\w*\(|" + OWN_FORMAT.pattern
 )
 PRIVATE = "code of {} (keep it in the question's cell, or list a helper for students in `given`)"
 STRIPPED = re.compile(r"# BEGIN SOLUTION|# ?SOLUTION")
@@ -25,9 +24,9 @@ def find_leaks(master: Master) -> list[str]:
     assignment = master.assignment
     released = {f"cell {n}": cell.source for n, cell in enumerate(assignment.cells, start=1)}
     leaks = [
-        f"{place} of the students' version still holds `{_line_at(text, found.start())}`"
+        f"{place} of the students' version still holds `{line.strip()}`"
         for place, text in released.items()
-        if (found := MARKER.search(text))
+        for line in [*filter(MARKER.search, text.splitlines())][:1]
     ]
     for name, content in assignment.files.items():
         released[name] = base64.b64decode(content).decode(errors="replace")
@@ -35,13 +34,15 @@ def find_leaks(master: Master) -> list[str]:
             leaks.append(f"{name} holds solutions")
     released |= {f"the judge of {d.name}": d.public["judge"] for d in master.drafts if d.stub}
     squeezed = {place: _squeeze(text) for place, text in released.items()}
-
-    for block, cell in _blocks(master.cells):
-        if block == "SOLUTION" and cell.kind != "markdown" and not STRIPPED.search(cell.source):
-            first_line = _first_line(cell.source)
-            leaks.append(f"the solution `{first_line}` has no `# BEGIN SOLUTION` or `# SOLUTION`")
-    secrets = [pair for block, cell in _blocks(master.cells) for pair in _secrets(block, cell)]
-    secrets += [(PRIVATE.format(d.name), code) for d in master.drafts for code in d.secrets]
+    secrets = [(PRIVATE.format(d.name), code) for d in master.drafts for code in d.secrets]
+    for cell in master.parts.cells:
+        secrets += _secrets(block := cell.metadata["block"], cell)
+        if (
+            block == "SOLUTION"
+            and cell.cell_type != "markdown"
+            and not STRIPPED.search(cell.source)
+        ):
+            leaks.append(f"`{_first_line(cell.source)}` has no `# BEGIN SOLUTION` or `# SOLUTION`")
     for what, secret in secrets:
         if len(_squeeze(secret)) >= TELLING_LENGTH or secret.startswith("def "):
             leaks += [
@@ -52,19 +53,9 @@ def find_leaks(master: Master) -> list[str]:
     return list(dict.fromkeys(leaks))
 
 
-def _blocks(cells: list[Cell]) -> Iterator[tuple[str, Cell]]:
-    """Yield each cell with the name of the block that it lies in."""
-    block = ""
-    for cell in cells:
-        if cell.kind == "raw" and (boundary := BOUNDARY.match(cell.source)):
-            block = boundary[2].upper() if boundary[1].upper() == "BEGIN" else ""
-        else:
-            yield block, cell
-
-
-def _secrets(block: str, cell: Cell) -> Iterator[tuple[str, str]]:
+def _secrets(block: str, cell: NotebookNode) -> Iterator[tuple[str, str]]:
     """Yield the passages of a master's cell that students must not see anywhere."""
-    if block == "SOLUTION" and cell.kind == "markdown":
+    if block == "SOLUTION" and cell.cell_type == "markdown":
         yield from (("a model answer", paragraph) for paragraph in cell.source.split("\n\n"))
     elif block == "SOLUTION":
         passages = re.findall(r"# BEGIN SOLUTION[^\n]*\n(.*?)# END SOLUTION", cell.source, re.S)
@@ -82,7 +73,3 @@ def _squeeze(text: str) -> str:
 
 def _first_line(text: str) -> str:
     return text.strip().partition("\n")[0]
-
-
-def _line_at(text: str, position: int) -> str:
-    return text.split("\n")[text.count("\n", 0, position)].strip()

@@ -33,7 +33,6 @@ class Master:
 
     path: Path
     parts: Converted
-    cells: list[Cell]
     solved: list[Cell]  # The students' version, with the solutions in.
     student_notebook: str
     assignment: Assignment
@@ -47,7 +46,16 @@ class Master:
     @property
     def model_answers(self) -> dict[str, list[Cell]]:
         """The solution of each question that a person marks, by its name."""
-        return {q.name: _read(self.parts.solutions_of(q.name)) for q in self.assignment.written}
+        cells = [cell for cell in self.parts.cells if cell.metadata["block"] == "SOLUTION"]
+        names = [question.name for question in self.assignment.written]
+        return {n: _read([cell for cell in cells if cell.metadata["question"] == n]) for n in names}
+
+    @property
+    def requirements(self) -> list[str]:
+        """The packages that it asks for, in a list or in a file beside it."""
+        if isinstance(listed := self.parts.requirements, str):
+            return _file(self.path, "requirements", listed).decode("utf-8-sig").splitlines()
+        return [*map(str, listed)]
 
 
 def read_master(path: Path, with_strength: bool = False) -> Master:
@@ -98,7 +106,7 @@ def make_master(path: Path, parts: Converted, drafts: list[Draft]) -> Master:
     files = {name: base64.b64encode(_file(path, "files", name)).decode() for name in parts.files}
     title = _title(cells, path.stem)
     assignment = Assignment(path.stem, title, questions, imports, variables, cells, files)
-    return Master(path, parts, _read(parts.cells), solved, text, assignment, drafts)
+    return Master(path, parts, solved, text, assignment, drafts)
 
 
 def _read(cells: list[Any]) -> list[Cell]:
@@ -150,37 +158,24 @@ def _finish(question: Question, cells: list[Any]) -> Question:
         raise ValueError(f"the question name {name!r} is taken, or is not like a Python name.")
     if not (question.tests or question.answer_cells):
         raise ValueError(f"question {name} needs a solution, in Markdown or in code.")
-    return replace(
-        question, title=_title(_read([c for c in cells if c.id in question.cells]), name)
-    )
+    own = [cell for cell in cells if cell.id in question.cells]
+    return replace(question, title=_title(_read(own), name))
 
 
 def _with_library_setting(source: str, question: Question) -> str:
     """Tell each `check` in a question what the grader will allow, so that the two agree."""
-    if not re.search(r"^check\(", source, re.MULTILINE):
-        return source
-    lines = source.encode().split(b"\n")
-    for node in reversed(ast.parse(re.sub(r"(?m)^[%!].*", "", source)).body):
+    allowed, code = question.may_use_library, re.sub(r"(?m)^[%!].*", "", source)
+    for node in ast.parse(code).body if re.search(r"(?m)^check\(", code) else []:
         match node:
-            case ast.Expr(ast.Call(ast.Name("check"), arguments, keywords)):
+            case ast.Expr(ast.Call(ast.Name("check"), _, keywords)):
                 said = [ast.unparse(k.value) for k in keywords if k.arg == "may_use_library"]
-                if said not in ([], [str(question.may_use_library)]):
-                    raise ValueError(
-                        f"question {question.name} and its check disagree on `may_use_library`."
-                    )
-                if question.may_use_library and not said:
-                    last: Any = [*arguments, *keywords][-1]
-                    row, end = last.end_lineno - 1, last.end_col_offset
-                    lines[row] = lines[row][:end] + b", may_use_library=True" + lines[row][end:]
-    return b"\n".join(lines).decode()
-
-
-def requirements_of(master: Master) -> list[str]:
-    """Return the packages that the master asks for, in a list or in a file beside it."""
-    listed = master.parts.requirements
-    if isinstance(listed, str):
-        return _file(master.path, "requirements", listed).decode("utf-8-sig").splitlines()
-    return [str(requirement) for requirement in listed]
+                if said not in ([], [str(allowed)]):
+                    raise ValueError(f"{question.name} and its check disagree on may_use_library.")
+                if allowed and not said:
+                    call = str(ast.get_source_segment(code, node))
+                    keywords.append(ast.keyword("may_use_library", ast.Constant(True)))
+                    source = source.replace(call, ast.unparse(node))
+    return source
 
 
 def _file(master: Path, setting: str, name: str) -> bytes:

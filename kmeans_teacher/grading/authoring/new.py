@@ -3,9 +3,7 @@
 import shutil
 from pathlib import Path
 
-import kmeans_teacher
-
-MASTERS = Path(kmeans_teacher.__file__).parent / "masters"
+MASTERS = Path(__file__).parents[2] / "masters"
 STARTER = MASTERS / "own" / "starter.ipynb"
 
 

@@ -21,7 +21,7 @@ from otter.assign.blocks import (
     is_block_boundary_cell,
 )
 from otter.assign.notebook_transformer import NotebookTransformer
-from otter.assign.solutions import ANSWER_CELL_TAG, SOLUTION_CELL_TAG, strip_solutions_and_output
+from otter.assign.solutions import ANSWER_CELL_TAG, strip_solutions_and_output
 from otter.assign.tests_manager import AssignmentTestsManager
 from otter.generate import main as otter_generate
 from otter.nbmeta_config import NBMetadataConfig
@@ -36,7 +36,7 @@ ASSIGNMENT_KEYS = set(OtterConfig({})._get_names_to_attrs())
 
 @dataclass(frozen=True)
 class Converted:
-    """A master in parts. A cell's metadata has its "question", and whether it is an "answer"."""
+    """A master in parts. Cells have "question", "block" and "answer" in their metadata."""
 
     cells: list[Any]
     solved: Any
@@ -46,11 +46,6 @@ class Converted:
     settings: list[tuple[str, str, dict[str, Any]]]  # The kind of block, where it is, what it says.
     files: list[str]
     requirements: list[str] | str
-
-    def solutions_of(self, question: str) -> list[Any]:
-        """Return the cells of one question's SOLUTION block."""
-        cells = [cell for cell in self.solved.cells if cell.metadata["question"] == question]
-        return [cell for cell in cells if SOLUTION_CELL_TAG in cell.metadata.get("tags", [])]
 
 
 class _Tests(AssignmentTestsManager):
@@ -101,21 +96,22 @@ def convert(path: Path, notebook: Any) -> Converted:
     whole = [get_cell_config(cell) for cell in notebook.cells if is_assignment_config_cell(cell)]
     settings = [("assignment", "the assignment's config", written) for written in whole]
     settings += [("question", f"question {written['name']}", written) for written in configs]
-    needs = config.requirements or []
     parts = notebook.cells, solved, student, questions, sources.tests
-    return Converted(*parts, [*settings, *tests.written], config.files, needs)
+    return Converted(*parts, [*settings, *tests.written], config.files, config.requirements or [])
 
 
 def _mark_questions(cells: list[Any]) -> list[dict[str, Any]]:
-    """Note on each cell which question it is in, and return the questions' settings."""
-    configs, name = [], None
+    """Note on each cell which question and block it is in, and return the questions' settings."""
+    configs, name, block = [], None, ""
     for cell in cells:
-        if is_block_boundary_cell(cell, BlockType.QUESTION):
+        begins = [b.name for b in BlockType if is_block_boundary_cell(cell, b)]
+        ends = [b.name for b in BlockType if is_block_boundary_cell(cell, b, end=True)]
+        if "QUESTION" in begins:
             configs.append(get_cell_config(cell))
             name = configs[-1].get("name") if isinstance(configs[-1], dict) else None
-        elif is_block_boundary_cell(cell, BlockType.QUESTION, end=True):
-            name = None
-        cell.metadata["question"] = name
+        name = None if "QUESTION" in ends else name
+        block = "".join(begins) if begins or ends else block
+        cell.metadata.update(question=name, block="" if begins else block)
     if name is not None:
         raise ValueError("its last question has no `# END QUESTION` cell.")
     return configs
@@ -134,10 +130,8 @@ def _question(written: dict[str, Any], manager: Any) -> Question:
             if function.name in tests:
                 raise ValueError(f"two tests of question {name} have the same name.")
             parameters = [argument.arg for argument in function.args.args]
-            message = str(case.failure_message or "")
-            tests[function.name] = Test(
-                case.body, parameters, case.points, bool(case.hidden), message
-            )
+            hidden, message = bool(case.hidden), str(case.failure_message or "")
+            tests[function.name] = Test(case.body, parameters, case.points, hidden, message)
     switches = [bool(written.get(key)) for key in ("all_or_nothing", "may_use_library")]
     return Question(name, name, points, [*tests.values()], switches[0], switches[1])
 

@@ -8,12 +8,7 @@ from kmeans_teacher.course.files import write_file
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.authoring.gradescope import build_zip, own_requirements
 from kmeans_teacher.grading.authoring.leaks import find_leaks
-from kmeans_teacher.grading.authoring.master import (
-    Master,
-    make_master,
-    read_master,
-    requirements_of,
-)
+from kmeans_teacher.grading.authoring.master import Master, make_master, read_master
 from kmeans_teacher.grading.authoring.otter_format import autograder_files
 from kmeans_teacher.grading.authoring.settings import find_unknown, find_unused
 from kmeans_teacher.grading.limits import Limits, Ungradable
@@ -32,21 +27,18 @@ def release(path: Path, out: Path) -> None:
     if leaks := find_leaks(master):
         raise ValueError(f"Nothing was released, because this would leak: {'; '.join(leaks)}.")
     sandbox = make_sandbox(Limits(isolated=False))  # This is the lecturer's own code.
-    master = _settled(master, sandbox)
-    assignment = master.assignment
+    assignment = (master := _settled(master, sandbox)).assignment
     notes = _require_no_marks(assignment, sandbox)
 
-    requirements = [*own_requirements(), *requirements_of(master)]
+    requirements = [*own_requirements(), *master.requirements]
     archive = build_zip(assignment, autograder_files(master.parts.test_files, requirements))
     for name, content in assignment.files.items():
         write_file(notebook.parent / name, base64.b64decode(content))
     write_file(notebook, master.student_notebook.encode())
     write_file(out / "gradescope.zip", archive)
     _list_questions(assignment)
-    for draft in (draft for draft in master.drafts if draft.stub):
-        print(draft.strength)
-    for note in notes:
-        print(f"In the untouched notebook: {note}")
+    for line in [*(draft.strength for draft in master.drafts if draft.stub), *notes]:
+        print(line)
     if unused := find_unused(master):
         print(f"These settings of Otter's have no effect here: {', '.join(unused)}.")
     print(f"Wrote {notebook}, for the students.")
@@ -80,7 +72,6 @@ def _settled(master: Master, sandbox: Sandbox) -> Master:
         run = score_notebook(master.assignment, master.solved, sandbox, explain_hidden=True)
     except Ungradable as reason:
         raise ValueError(f"{master.path} could not be run. {reason}") from None
-    faults = {name: mark.faults[0] for name, mark in run.marks.items() if mark.faults}
     if allowed := {name for name, mark in run.marks.items() if mark.borrowed}:
         questions = [
             replace(q, may_use_library=q.may_use_library or q.name in allowed)
@@ -88,8 +79,8 @@ def _settled(master: Master, sandbox: Sandbox) -> Master:
         ]
         parts = replace(master.parts, questions=questions)
         return _settled(make_master(master.path, parts, master.drafts), sandbox)
-    for name, fault in faults.items():
-        report = "\n".join([str(fault), *run.notes])
+    for name in (name for name, mark in run.marks.items() if mark.faults):
+        report = "\n".join([str(run.marks[name].faults[0]), *run.notes])
         raise ValueError(f"{master.path} fails its own question {name}: {report}")
     return master
 
@@ -102,4 +93,4 @@ def _require_no_marks(assignment: Assignment, sandbox: Sandbox) -> list[str]:
             f"Nothing was released, because the untouched notebook earns marks for "
             f"{', '.join(earned)}. Either a solution would leak, or a test passes without one."
         )
-    return run.notes
+    return [f"In the untouched notebook: {note}" for note in run.notes]

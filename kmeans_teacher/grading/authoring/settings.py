@@ -29,7 +29,7 @@ def find_unknown(master: Master) -> Iterator[str]:
                 yield f"{place} has `{key}: {value}`, which must be true or false"
             elif key == "points" and isinstance(value, int | float) and value < 0:
                 yield f"{place} has `points: {value}`, which must be 0 or more"
-    for cell in master.cells:
+    for cell in master.parts.cells:
         word = re.match(r"#\s*(\w+)\s*\ndef ", cell.source)
         if word and word[1].lower() != "hidden" and _did_you_mean(word[1], ["hidden"]):
             yield f"a test starts with `# {word[1]}`, and so is public (did you mean `# HIDDEN`?)"
