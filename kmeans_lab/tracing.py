@@ -101,9 +101,6 @@ def is_own_code(module: str, file: str) -> bool:
     return not (is_ours or _INSTALLED.search(file))
 
 
-_is_own = is_own_code
-
-
 def module_of(frame: FrameType) -> str:
     """Return the name of the module whose code is running in this frame."""
     return str(frame.f_globals.get("__name__"))

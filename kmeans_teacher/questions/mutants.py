@@ -80,7 +80,7 @@ def _changes(node: Any) -> Iterator[Any]:
         case ast.For(_, over, body):
             yield _but(node, body=[*body, ast.Break()])
             for cut in "[1:]", "[:-1]":
-                yield _but(node, iter=ast.parse(f"list({ast.unparse(over)}){cut}", mode="eval"))
+                yield _but(node, iter=ast.parse(f"list({ast.unparse(over)}){cut}", "", "eval").body)
         case ast.While(_, body):
             last = [n for n in ast.walk(node) if isinstance(n, ast.Return)][:1]
             for passes in 1, 2, 10, 50:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_lab.homework.stored import to_json
-from kmeans_lab.tracing import _is_own as is_own_code
+from kmeans_lab.tracing import is_own_code
 
 Function = Callable[..., Any]
 TELLING_LENGTH = 30  # Shorter code, such as `return labels`, is the same in anyone's.

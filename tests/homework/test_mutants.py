@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_lab.homework import require
-from kmeans_lab.homework.stored import StoredCase
+from kmeans_lab.homework import checker, require
 from kmeans_lab.homework.tasks import NAMES
 from kmeans_teacher.grading.limits import Limits
 from kmeans_teacher.grading.notebooks import Cell
@@ -22,7 +21,12 @@ EQUIVALENT = {line.strip() for line in LINES if line.startswith("    ")}
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     """Dozens of the mutants never end, and the masters' own loops are short."""
-    monkeypatch.setattr(StoredCase, "lines", property(lambda case: 40_000, lambda *_: None), False)
+    try_case = checker.try_case
+
+    def try_briefly(answer, case, **options):
+        return try_case(answer, replace(case, lines=40_000), **options)
+
+    monkeypatch.setattr(checker, "try_case", try_briefly)
 
 
 def expected_to_pass(task, altered):

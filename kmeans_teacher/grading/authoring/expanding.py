@@ -30,7 +30,7 @@ TEST = """\
 def test_{kind}({name}):
     from kmeans_lab.homework import require as _require, stored as _stored
     _require({name}, _stored.unpack_tasks("{packed}")["{name}"])"""
-HIDDEN = "hidden: true\nfailure_message: it fails on other inputs of the kind that check tries"
+HIDDEN = "hidden: true\nfailure_message: it passes the cases in the notebook, but not all others"
 
 
 def parse_cell(source: str) -> ast.Module:

@@ -86,7 +86,7 @@ def _report(assignment: Assignment, result: Result) -> dict[str, Any]:
     for question in assignment.tested:
         mark = result.marks[question.name]
         seen_at_once += [f"{question.title}: {fault}" for fault in mark.faults if not fault.hidden]
-        doubt = [f"TO REVIEW: {mark.doubt}"] * bool(mark.doubt)
+        doubt = [f"TO REVIEW: {mark.doubt}"] if mark.doubt else []
         tests.append(
             {
                 "name": question.title,

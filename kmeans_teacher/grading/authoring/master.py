@@ -130,7 +130,7 @@ def _students_version(parts: Converted) -> tuple[Any, list[Question]]:
         new = _plain_cell(cell, source, len(cells))
         if question := questions.get(cell.metadata.get("question")):
             question.cells.append(new.id)
-            question.answer_cells.extend([new.id] * cell.metadata["answer"])
+            question.answer_cells.extend([new.id] if cell.metadata["answer"] else [])
             new.source = _with_library_setting(source, question) if "outputs" in new else source
         cells.append(new)
     kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
