@@ -286,3 +286,29 @@ def test_the_quick_way_through_a_long_file_changes_nothing(read, monkeypatch, st
     assert grids[0][1].dtype == float
     monkeypatch.setattr(tables, "regular_grid", lambda *a: None)
     assert outcomes == list(map(outcome, texts))
+
+
+LONG = "".join(f"a{i % 3},{i % 7}.5,{i % 5 or ''}\n" for i in range(200))
+QUICK = {
+    "gaps": ("t,x,y\n" + LONG, {}, True),
+    "spaces after commas": (("t,x,y\n" + LONG).replace(",", ", "), {}, True),
+    "a ditto mark": ("t,x,y\n" + LONG + '",1.5,2\nb,2.5,3\n', {}, True),
+    "marks for gaps": ("t,x,y\n" + LONG.replace(",\n", ",?\n"), {}, True),
+    "a given decimal mark": ("t,x,y\n" + "a,1.500,2\nb,7.250,3\n" * 99, {"decimal": "."}, True),
+    "whole numbers with gaps": (("t,x,y\n" + LONG).replace(",", ";"), {}, True),
+    "a late fraction": ("t,x,y\n" + LONG * 2 + "a,1.5,2.5\n", {}, True),
+    "a late mark": ("t,x,y\n" + "a,1,2\nb,7,3\n" * 150 + "a,9.234,2\n", {"decimal": ","}, False),
+    "a run of spaces": ("x y z\n" + "1.5 2 3\n" * 200 + "1.5  3\n", {"odd_rows": "drop"}, False),
+    "a lone carriage return": ("t,x,y\n" + LONG + "a\rb,1.5,2\n", {"odd_rows": "drop"}, False),
+    "a rare separator": (("t,x,y\n" + LONG).replace(",", "§"), {"sep": "§"}, False),
+}
+
+
+@pytest.mark.parametrize(("text", "options", "is_quick"), QUICK.values(), ids=QUICK)
+def test_the_quick_way_is_taken_where_it_is_safe(read, monkeypatch, text, options, is_quick):
+    quick, grids = tables.regular_grid, []
+    monkeypatch.setattr(tables, "regular_grid", lambda *a: grids.append(quick(*a)) or grids[-1])
+    table = read(text, **options)
+    assert (grids[0] is not None and grids[0][1].dtype == float) == is_quick
+    monkeypatch.setattr(tables, "regular_grid", lambda *a: None)
+    assert table == read(text, **options)

@@ -121,3 +121,96 @@ def test_asks_for_an_encoding_that_cannot_be_guessed(read):
 def test_a_small_town_among_a_few_cities_is_no_mean(read):
     towns = [(900_000, 800_000), *((1000 + 7 * i, 900 + 11 * i) for i in range(300)), (5000, 4400)]
     assert len(read("x,y\n" + "".join(f"{x},{y}\n" for x, y in towns), missing=[])["x"]) == 302
+
+
+@pytest.mark.parametrize("others", [["DE", "FR"], ["cat", "dog", "eel"]])
+def test_na_is_missing_unless_it_stands_among_several_codes(read, others):
+    text = "t,x\nNA,1.5\n" + "".join(f"{other},2.5\n" for other in others)
+    assert read(text)["t"] == [None, *others]
+
+
+def test_numbers_too_large_to_count_stay_floats(read):
+    assert read("x\n1e30\n5\n")["x"] == [1e30, 5]
+
+
+def test_what_could_be_lists_can_be_numbers(read):
+    assert read('x,y\n"1,2",5\n3,6\n', decimal=",")["x"] == [1.2, 3]
+
+
+def column(cells):
+    return "x\n" + "\n".join(cells.split())
+
+
+def test_the_only_negative_value_is_suspect_if_it_repeats_and_is_no_next_step(read):
+    assert "'-200'" in question(read, column("5 -200 900 40 -200 1400 310")).cause
+    assert read(column("3 -1 0 4 -1 2 1 5"))["x"].count(-1) == 2
+
+
+def test_a_nine_among_a_few_small_numbers_is_a_value(read):
+    assert read(column("1 9 2 9 3 1"))["x"].count(9) == 2
+
+
+def test_many_different_words_make_a_column_text(read):
+    cells = [*(f"{i}.5" for i in range(30)), *"abcdefghijk"]
+    text = "x,y\n" + "".join(f"{cell},{i % 7}\n" for i, cell in enumerate(cells))
+    assert read(text, header_row=1)["x"] == cells
+
+
+def test_an_empty_column_stays_one_of_numbers(tmp_path):
+    (tmp_path / "t").write_text("x,y\n1.5,\n2.5,NA\n")
+    assert read_table(tmp_path / "t")["y"].dtype == float
+
+
+def test_ignoring_a_flag_does_not_change_or_hide_words(read):
+    text = "x,y\n1.5 e,1\n2.5,7\ne,4\n3,5\nlate,2\n4,9\n5,3\n"
+    assert "'e' in 'x'; 'late' in 'x'" in question(read, text, flags=["e"]).cause
+
+
+def test_a_long_column_of_units_can_be_ignored(read):
+    text = "x,y\n" + "".join(f"{i} meters,{i % 7}\n" for i in range(20, 120))
+    assert read(text, flags=["meters"])["x"][0] == 20
+
+
+def test_a_row_with_only_its_label_is_data_unless_it_is_last(read):
+    assert read("who,x\nAl,\nBo,5\nCy,7\nDi,1\n")["x"] == [None, 5, 7, 1]
+
+
+def test_empty_cells_past_the_last_column_are_not_odd(read):
+    assert read("x,y\n1.5,2\n3,9,,\n4,1\n")["y"] == [2, 9, 1]
+
+
+def test_a_total_is_found_above_footnotes_that_have_numbers(read):
+    text = "who,x,y\nA,3,1\nB,4,5\nC,2,7\nD,6,2\nSumme,15,15\nSource,1,2,3\n"
+    assert "Row 6 sums up" in question(read, text).cause
+
+
+def sizes(n_rows, large, at):
+    rows = [f"{10 + i % 7},{20 + i % 5}\n" for i in range(n_rows)]
+    sums = (sum(10 + i % 7 for i in range(n_rows)), sum(20 + i % 5 for i in range(n_rows)))
+    rows.insert(at, "{:.0f},{:.0f}\n".format(*(large * total for total in sums)))
+    return "x,y\n" + "".join(rows)
+
+
+def test_only_the_last_row_of_a_long_table_may_be_a_rough_total(read):
+    assert "Row 32 sums up" in question(read, sizes(30, 1.04, at=30)).cause
+    assert len(read(sizes(30, 1.04, at=15))["x"]) == 31
+    assert len(read(sizes(6, 1.04, at=6))["x"]) == 7
+
+
+def test_one_number_that_equals_the_mean_is_chance(read):
+    assert read(column("1 9 2 8 4 6 5"))["x"][-1] == 5
+
+
+def test_dropped_rows_are_noted():
+    notes = read_table(FILES / "total_on_top.csv", odd_rows="drop").attrs["notes"]
+    assert notes == ["Left out as odd: row 2."]
+
+
+def test_one_column_of_words_with_spaces_could_have_a_title(read):
+    assert question(read, "name\nAl Li\nBo Wu\n").choices == {"a title": " ", "one column": ";"}
+    assert list(read("Birds\nname,kind\nAl,a\nBo,a\nCy,a\n")) == ["name", "kind"]
+
+
+def test_a_title_above_data_without_names_is_noted(tmp_path):
+    (tmp_path / "t").write_text("Birds\n1.5,7,2\n3.5,1,4\n2.5,9,3\n")
+    assert "Skipped what is above row 2." in read_table(tmp_path / "t").attrs["notes"]

@@ -249,7 +249,7 @@ REFUSED = {
     "a picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not a workbook or text"),
     "wrong encoding": (CLEAN, {"encoding": "ascii"}, "not ascii text"),
     "old workbook": (b"\xd0\xcf\x11\xe0" + bytes(500), {}, "Save the table as"),
-    "cut-off workbook": (b"PK\x03\x04 and no more", {}, "cannot be opened"),
+    "cut-off workbook": (b"PK\x03\x04 and no more", {}, "seems damaged"),
     "no such sheet": ({"data": CELLS}, {"sheet": "other"}, "sheet 'other'"),
     "no such row": (CLEAN, {"header_row": 9}, "nothing in row 9"),
     "bad separator": (CLEAN, {"sep": r"\s+"}, "one character"),
@@ -270,6 +270,12 @@ def test_refuses_a_file_past_the_size_limit(tmp_path):
         file.truncate(50_000_001)
     with pytest.raises(ValueError, match="50,000,000 bytes"):
         read_table(tmp_path / "large.csv")
+
+
+def test_refuses_too_many_uneven_rows(read, monkeypatch):
+    monkeypatch.setitem(LIMITS, "rows", 250)
+    with pytest.raises(ValueError, match="250 rows"):
+        read("x,y\n" + "1.5,2\n\n" * 400)
 
 
 def test_refuses_a_workbook_that_unpacks_past_the_limit(tmp_path, monkeypatch):

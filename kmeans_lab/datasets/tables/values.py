@@ -44,7 +44,7 @@ def typed_table(
             values = np.where(values == unwanted, np.nan, values)
         whole = (values == values.round()).all() and (np.abs(values) < 2**53).all()
         table[name] = values.astype(np.int64) if whole else values
-    return pd.DataFrame(table, copy=False)
+    return pd.DataFrame(table)
 
 
 def _settle_decimal(numbers: dict[str, Numbers], decisions: Decisions) -> str:
@@ -120,5 +120,4 @@ def _as_text(cells: pd.Series, marks: set[str]) -> pd.Index:
     if len(others) > 2 and all(re.fullmatch("[A-Z]{2}", text) for text in others):
         marks = marks - {"NA"}  # Among other such codes, it is Namibia or North America.
     texts = texts.where(~texts.isin(marks))
-    is_unchanged = cells.dtype != object and texts.equals(distinct)
-    return pd.Index(cells) if is_unchanged else texts.take(codes)
+    return pd.Index(cells, texts.dtype) if texts.equals(distinct) else texts.take(codes)

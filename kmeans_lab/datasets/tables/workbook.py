@@ -25,7 +25,7 @@ def sheet_rows(data: bytes, decisions: Decisions) -> list[list]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
     except (zipfile.BadZipFile, zlib.error, CalamineError) as error:
-        raise ValueError("The workbook cannot be opened. Save the table as CSV.") from error
+        raise ValueError("The workbook seems damaged. Save the table as CSV.") from error
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     decisions.sheets = filled = [name for name in visible if sheets[name].height] or list(sheets)
     tables = [name for name in filled if min(sheets[name].height, sheets[name].width) > 1] or filled

@@ -13,7 +13,7 @@ from ...datasets.tables.rows import Text
 from .clustering import Clustering
 
 # After any mark where a spreadsheet may split a line: a formula, or a sign before a call or a link.
-RUNS = r"""(?s)(?<![^%s\t\r\n])(?=[ "]*(?:=.|[+@-].*(?:[^\W\d]\d*\s*\(|[|\[]|!\S|'#)))"""
+RUNS = r"""(?s)(?<![^{}\t\r\n])(?=[ "]*(?:=.|[+@-].*(?:[^\W\d]{}|[|\[]|!\S|'#)))"""
 MAY_RUN = re.compile(r"[=(|\[!#]")
 
 
@@ -55,7 +55,8 @@ def _extended(record: str, cells: list[str], sep: str) -> str:
 def _records(text: Text) -> Iterator[tuple[str, int, bool]]:
     """Yield each row as it is written, its number of cells, and whether a cell needed the guard."""
     is_quoted, (lines, written) = text.dialect["quoting"] != csv.QUOTE_NONE, tee(text.lines())
-    runs = re.compile(RUNS % ",;".replace(text.sep, ""))
+    call = "" if text.sep in "| " else r"\d*\s*\("  # Spreadsheets join cells across these two.
+    runs = re.compile(RUNS.format(",;".replace(text.sep, ""), call))
     for row, n_lines in text.split(lines):
         record = "".join(islice(written, n_lines))
         if (guarded := [runs.sub("'", c) for c in row] if MAY_RUN.search(record) else row) != row:

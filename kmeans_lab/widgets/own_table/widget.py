@@ -126,13 +126,14 @@ class OwnData(Live):
         last, plan = self._plan, self._next_plan()
         if plan == last and self.result:
             return
-        page = {"heading": HEADING, "preview": report.preview(plan) if plan.reading.columns else ""}
+        page = {"heading": HEADING}
         if last and replace(last, k=plan.k) == plan:
-            page["curves"] = self._html["curves"].value
+            page |= {name: self._html[name].value for name in ("curves", "preview")}
         self._plan, self.result, few = plan, None, []
         try:
             if question := plan.reading.question:
                 raise Notice(f"{plan.reading.path.name}: {question.cause} Choose a button above.")
+            page["preview"] = page.get("preview") or report.preview(plan)
             if not plan.ticked:
                 raise Notice("Check at least one column.")
             self.result = result = Clustering(plan)

@@ -129,3 +129,8 @@ def test_text_that_could_call_a_function_or_a_link_is_guarded_and_named(tmp_path
 @pytest.mark.parametrize(("sep", "other"), [",;", ";,", ",\t", ";\n"])
 def test_it_is_guarded_where_another_spreadsheet_would_split_the_line(tmp_path, sep, other):
     assert through_the_download(tmp_path, f"a{other}=1+1", sep)[0] == f"a{other}'=1+1"
+
+
+def test_a_link_may_span_the_cells_of_a_file_with_bars(tmp_path):
+    (tmp_path / "t").write_text("a|b|x\n-app|topic!item|-5\nc|d|7\n")
+    assert download(tmp_path / "t").decode().split()[1] == "'-app|topic!item|-5|0"

@@ -270,6 +270,7 @@ def test_settings_with_nothing_to_cluster_are_explained(shops):
     assert shops.check().problem == "Check at least one column."
 
 
+@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
 def test_a_very_wide_table_gets_a_list_of_columns(drive, tmp_path):
     pd.DataFrame(np.random.default_rng(0).random((9, 150))).add_prefix("x").to_csv(tmp_path / "t")
     user = drive(widgets.own_data(tmp_path / "t"))
