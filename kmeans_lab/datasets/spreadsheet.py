@@ -20,7 +20,7 @@ def decode(data: bytes) -> tuple[str, str]:
     ('Muñoz;voilà', 'cp1252')
     """
     with contextlib.suppress(UnicodeError):  # JSON's test tells the forms of Unicode apart.
-        return data.decode(name := json.detect_encoding(data)), name
+        return data.decode(form := json.detect_encoding(data)), form
     import chardet
 
     words = re.sub(rb"[\t-?]+", b" ", data)  # Digits and separators would swamp chardet.

@@ -110,6 +110,7 @@ RIGHT = {
     ),
     "a header and no numbers": ("p,q\na,y\na,n\n", {"p": ["a", "a"], "q": ["y", "n"]}),
     "one column": ("x\n1.5\n2\n", {"x": [1.5, 2]}),
+    "one column beside an empty sheet": ({"blank": [], "s": [["x"], [1.5], [2]]}, {"x": [1.5, 2]}),
     "one row": ("x,y\n1.5,2\n", {"x": [1.5], "y": [2]}),
     "spaces inside cells": (
         "the id,x\nNo 1,5\nNo 2,6\n",
@@ -244,6 +245,7 @@ def test_notes_what_it_skipped_or_assumed(tmp_path):
 
 REFUSED = {
     "empty": (b"", {}, "is empty"),
+    "empty workbook": ({"s": []}, {}, "is empty"),
     "only a header": ("x,y\n", {}, "no rows of data"),
     "unclosed quotation": ('x,y\n1,2\n"3,4\n5,"6" 7,8\n', {}, "quotation marks on line 3"),
     "a picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not a workbook or text"),
