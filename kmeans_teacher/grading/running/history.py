@@ -12,7 +12,7 @@ from kmeans_teacher.grading.running.wire import pack
 Place = tuple[int, ...]  # A code cell, a statement in it, and how many checks that has made.
 END = (MAX_CELLS + 1, 0, 0)
 LIBRARIES = {"kmeans_lab", "math", "numpy", "scipy", "sklearn"}
-MAX_UNCHECKED = 5  # Places for one version that has no check.
+MAX_PLACES = 4  # For one version, apart from its checks.
 
 
 class Moment(NamedTuple):
@@ -51,10 +51,10 @@ class History:
             self.current = place if self.identity and not is_borrowed else None
 
     def before_change(self, place: Place, era: int) -> None:
-        """Without a check, nothing says where a version was ready, so keep several places."""
-        if self.current and self.current not in self.last_checks:
+        """Keep a version's first places and its last, since a helper may come only after it."""
+        if self.current:
             places = self.places.setdefault(self.current, {})
-            if len(places) == MAX_UNCHECKED:
+            if len(places) >= MAX_PLACES and max(places) != self.last_checks.get(self.current):
                 places.popitem()
             places[era] = place
 
