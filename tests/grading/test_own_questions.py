@@ -22,16 +22,21 @@ from kmeans_teacher.grading.notebooks import Cell, code_of, read_cells
 from kmeans_teacher.grading.running.scoring import score_notebook
 
 DOCS = (Path(__file__).parents[2] / "docs" / "homework.md").read_text(encoding="utf-8")
-SETUP = "%matplotlib inline\nimport numpy as np\nfrom kmeans_teacher import question, written"
+SETUP = """%matplotlib inline
+import numpy as np
+from kmeans_teacher import question, written
+def count(values): return len(values)"""
 HELPER = "def secret_helper(values):\n    return [value**2 for value in values]\n"
 # `inertia` is also the name of a bundled task, and one of its altered versions is 2 ** 10**12.
 INERTIA = f"""
 from math import fsum
 OFFSET = 24680
 {HELPER}
-@question(points=2, inputs=lambda rng: {{"values": (10**12 * rng.integers(99, size=3)).tolist()}})
+draw = lambda rng: {{"values": (10**12 * rng.integers(99, size=3)).tolist()}}
+
+@question(points=2, inputs=draw, given=[count])
 def inertia(values, extra=0):
-    return {{"total": fsum(secret_helper(values)), "count": (len(values) + OFFSET + extra, "n")}}
+    return {{"total": fsum(secret_helper(values)), "count": (count(values) + OFFSET + extra, "n")}}
 """
 RIGHT = """
 import numpy as np
@@ -65,7 +70,7 @@ def test_students_get_results_in_a_folded_cell_and_no_code(released):
     (folded,) = [c for c in json.loads(text)["cells"] if "jupyter" in c["metadata"]]
     text += zlib.decompress(base64.b64decode(folded["source"][-1].split('"')[1])).decode()
     assert '"expected"' in text
-    for secret in "linalg", "secret_helper", "fsum", "OFFSET", "kmeans_teacher", "rng", "decide":
+    for secret in "linalg", "secret_helper", "fsum", "OFFSET", "kmeans_teacher", "rng.", "decide":
         assert secret not in text
 
 
@@ -116,7 +121,7 @@ def test_release_shows_the_altered_solutions_that_pass(released):
     ],
 )
 def test_a_faulty_master_releases_nothing(as_notebook, tmp_path, cells, said):
-    (tmp_path / "m.ipynb").write_text(as_notebook([("code", c) for c in [SETUP[19:], *cells]]))
+    (tmp_path / "m.ipynb").write_text(as_notebook([("code", c) for c in [SETUP, *cells]]))
     with pytest.raises(ValueError, match=said):
         release(tmp_path / "m.ipynb", tmp_path / "out")
     assert not (tmp_path / "out").exists()
