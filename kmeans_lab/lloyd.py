@@ -83,7 +83,8 @@ def relocate(X: Array, centers: Array, empty: list[int], metric: MetricLike = "e
         if nearest.max() == 0:
             break  # Every point has a center on top of it: X has fewer than K distinct points.
         moved[j] = X[nearest.argmax()]
-        nearest = np.minimum(nearest, metric.costs(X, np.array([moved[j]]))[0])
+        if j != empty[-1]:  # The next one must keep away from this one too.
+            nearest = np.minimum(nearest, metric.costs(X, np.array([moved[j]]))[0])
     return np.array(moved)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..encoding.arrays import Array, Weights, sum_of_squares
-from ..lloyd import update
+from ..lloyd import relocate, update
 from .blocks import blocks, take_rows
 from .search import column_of_numbers
 from .shortcuts import Tuned
@@ -27,18 +27,18 @@ class ChangedClusters:
 
     def __call__(self, X: Array, labels: Array, centers: Array) -> Array:
         before, self.labels = self.labels, labels
-        if not all(np.count_nonzero(labels == j) for j in range(len(centers))):
-            return update(X, labels, centers, self.metric, self.weights)  # It relocates.
-        changed = list(range(len(centers)))
+        stale = set(range(len(centers)))
         if before is not None:
             moved = (labels != before).nonzero()[0]
-            changed = list({*labels[moved].tolist(), *before[moved].tolist()})
+            stale = {*labels[moved].tolist(), *before[moved].tolist()}
+        empty = [j for j in range(len(centers)) if not np.count_nonzero(labels == j)]
+        changed = list(stale.difference(empty))
         # Number the changed clusters from 0. The other points get a label that no center has.
         numbers, centers = np.full(len(centers), len(changed), labels.dtype), centers.copy()
         numbers[changed] = range(len(changed))
         labels = numbers.take(labels)
         centers[changed] = update(self.rows, labels, centers[changed], self.by_row, self.weights)
-        return centers
+        return relocate(X, centers, empty, self.metric) if empty else centers
 
 
 class RunningSums:
@@ -80,7 +80,7 @@ class RunningSums:
         if not self.any_given_up and min(sizes.ravel().tolist()) >= self.too_light:
             return self.from_means(sums / sizes, centers)
 
-        # A start with an empty cluster is left to the plain update, which relocates it. If its
+        # A start with an empty cluster is added up afresh, and that center is relocated. If its
         # clusters keep emptying, rounding in the sums may be why, so that takes over for good.
         is_empty = sizes.min(axis=(-2, -1)) < self.too_light
         self.times_emptied += is_empty
@@ -88,7 +88,7 @@ class RunningSums:
         self.any_given_up = bool(given_up.any())
         moved = self.from_means(sums / np.maximum(sizes, self.too_light), centers)
         for i in map(tuple, np.argwhere(is_empty | given_up)):
-            moved[i] = update(X, labels[i], centers[i], self.metric, self.weights)
+            moved[i] = ChangedClusters(self.metric, X, self.weights)(X, labels[i], centers[i])
         return moved
 
     def keep(self, starts: Array) -> None:
