@@ -8,8 +8,6 @@ from pathlib import Path
 
 import psutil
 
-from kmeans_teacher.course.files import write_file
-from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.authoring.master import read_master
 from kmeans_teacher.grading.authoring.release import try_out
 from kmeans_teacher.grading.authoring.settings import find_unknown
@@ -20,8 +18,7 @@ from kmeans_teacher.grading.limits import Limits
 from kmeans_teacher.grading.marks.gradebook import Gradebook
 from kmeans_teacher.grading.marks.lms import GradeSheet
 from kmeans_teacher.grading.marks.records import RECORDS
-from kmeans_teacher.grading.marks.reports import render, write_reports
-from kmeans_teacher.grading.marks.returns import write_returns
+from kmeans_teacher.grading.marks.reports import render, write_reports, write_returns
 from kmeans_teacher.grading.running.sandbox import Sandbox, make_sandbox
 
 
@@ -36,21 +33,26 @@ def grade_class(
 ) -> None:
     """Grade the submissions in `source`, and write the sheets and reports into `out`."""
     master = read_master(master_path)
-    name = master.assignment.name
-    _check_arguments(master.assignment, source, out, sheet, column)
-    grade_sheet = GradeSheet(sheet, column, name) if sheet else None
+    if out.resolve() == source.resolve():
+        raise ValueError("--out must not be the folder of submissions itself.")
+    if column and not sheet:
+        raise ValueError("--column names a column of --sheet, which is missing.")
+    grade_sheet = GradeSheet(sheet, column, master.assignment, out) if sheet else None
     roster = Roster(master.assignment, out / RECORDS)
+
+    def is_listed(name: str) -> bool:
+        return roster.knows(name, source) or bool(grade_sheet and grade_sheet.lists(name))
+
     own_files = [master_path, out, *filter(None, [sheet])]
-    submissions = find_submissions(source, name, own_files, roster.known_apart_from(source))
+    submissions = find_submissions(source, master.assignment.name, own_files, is_listed)
     sandbox = make_sandbox(limits, private=[master_path.parent, source, *own_files])
     roster.assignment = assignment = try_out(master, sandbox)  # A faulty test must cost nobody.
 
-    write_file(out / RECORDS / "assignment.txt", name.encode())
     students = roster.take_in(source, submissions)
     print(f"Students found in {source}: {len(submissions)}. Notebooks found: {roster.n_found}.")
     if grade_sheet:
         for student in students:
-            student.sheet_status = grade_sheet.status_of(student.name, student.lms)
+            grade_sheet.look_up(student)
     results = _grade_all(students, roster, sandbox, jobs)
     gradebook = Gradebook(assignment, out)  # Read only now: it may have been edited meanwhile.
     grades = gradebook.update(results)
@@ -62,24 +64,8 @@ def grade_class(
     gone = sorted(roster.students.keys() - {student.name for student in students})
     print(render("summary.txt", **facts, gone=gone, unknown=find_unknown(master)))
     returned = write_returns(assignment, grades, out)
-    left_out = grade_sheet.fill(grades, assignment.points, out) if grade_sheet else []
+    left_out = grade_sheet.fill(grades) if grade_sheet else []
     print(render("uploads.txt", **facts, sheet=grade_sheet, left_out=left_out, zips=returned))
-
-
-def _check_arguments(
-    assignment: Assignment, source: Path, out: Path, sheet: Path | None, column: str | None
-) -> None:
-    record = out / RECORDS / "assignment.txt"
-    if record.exists() and (other := record.read_text(encoding="utf-8")) != assignment.name:
-        raise ValueError(f"{out} holds the grades for {other}. Choose another --out.")
-    if out.resolve() == source.resolve():
-        raise ValueError("--out must not be the folder of submissions itself.")
-    if column and not sheet:
-        raise ValueError("--column names a column of --sheet, which is missing.")
-    if sheet and not assignment.points:
-        raise ValueError(f"{assignment.name} is worth 0 points, so --sheet has no score to take.")
-    if sheet and sheet.resolve() == (out / "upload.csv").resolve():
-        raise ValueError("--sheet must be the sheet as exported, not the one that was filled in.")
 
 
 def _grade_all(

@@ -1,6 +1,7 @@
 """Choose, among a student's notebooks, the one that counts. Names are not evidence; the work is."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from kmeans_teacher.grading.handins.roster import Notebook
 from kmeans_teacher.grading.handins.written import Written
@@ -32,18 +33,15 @@ class Candidate:
 
 def choose(candidates: list[Candidate]) -> tuple[Candidate, str]:
     """Return the one to grade, with a reason if a person should confirm it, or raise Ungradable."""
+    names = ", ".join(candidate.notebook.upload for candidate in candidates)
     candidates = [candidate for candidate in candidates if candidate.work] or candidates
-    are_dated = all(candidate.notebook.time for candidate in candidates)
-    order = [c.notebook.time if are_dated else c.age for c in candidates]
-    newest = [c for c, place in zip(candidates, order, strict=True) if place == max(order)]
+    when = attrgetter("notebook.time" if all(c.notebook.time for c in candidates) else "age")
+    newest = [c for c in candidates if when(c) == max(map(when, candidates))]
     best = [candidate for candidate in newest if all(_covers(candidate, o) for o in newest)]
     if not best:
-        names = ", ".join(candidate.notebook.name for candidate in newest)
-        raise Ungradable(
-            "several notebooks", f"Each of these has something that another lacks: {names}."
-        )
+        raise Ungradable("several notebooks", f"None of these has all the others' work: {names}.")
     chosen = max(best[::-1], key=lambda candidate: len(candidate.work))
-    for older in (c for c, place in zip(candidates, order, strict=True) if place < max(order)):
+    for older in (c for c in candidates if when(c) < when(chosen)):
         both = f"{chosen.notebook.name} came last, but {older.notebook.name}"
         if older.work - chosen.work:
             return chosen, f"{both} has answers that it lacks, and {older.points:g} points."

@@ -4,28 +4,28 @@ So a late file can be graded into the class's folder: what came from another sou
 """
 
 import hashlib
-import io
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from kmeans_teacher.course.files import write_file
 from kmeans_teacher.grading.assignment import Assignment
-from kmeans_teacher.grading.handins.files import File, list_zip
-from kmeans_teacher.grading.handins.owners import CANVAS, Submission, plain_name
+from kmeans_teacher.grading.handins.files import File
+from kmeans_teacher.grading.handins.owners import plain_name
 from kmeans_teacher.grading.limits import Ungradable
 from kmeans_teacher.grading.notebooks import Cell, read_cells
 
 MAX_NOTEBOOKS = 20
+RENAMED = ("", ".json", ".txt")  # How a notebook's name may end after a download.
+UNMISTAKABLE = ("Moodle", "Blackboard", "Brightspace")  # hw_2027_01_ann.ipynb passes for Canvas's.
 SEVERAL, UNREAD = "several notebooks", ("unreadable", "too large")
 DRAFT = re.compile(r"[^-]+[)\uff09]( -|$)")  # Moodle's "Draft (not submitted)", in any language.
 
 
 @dataclass(frozen=True)
 class Notebook:
-    """A notebook for this assignment. `upload` is the path of the file that held it."""
+    """A notebook for this assignment. `upload` is its path among the submissions."""
 
     name: str
     upload: str
@@ -54,9 +54,9 @@ class Student:
 
     name: str
     lms: str = ""
-    lms_id: str = ""
     hand_ins: list[HandIn] = field(default_factory=list)
     other_names: list[str] = field(default_factory=list)  # Rows that their files may have had.
+    is_in_sheet: bool = False  # Whether an LMS's sheet has had this name with this number.
     sheet_status: str = ""  # What Moodle's worksheet last said.
     canvas_file: str = ""  # The upload under whose name Canvas takes their feedback.
 
@@ -66,9 +66,13 @@ class Student:
         for hand_in, (status, reason) in ((h, fault) for h in self.hand_ins for fault in h.faults):
             if status == SEVERAL or (hand_in is self.hand_ins[-1] and status in UNREAD):
                 return f"Not all that they handed in could be graded. {reason}"
-        places = {n.digest: f"{n.upload} in {h.source}" for h in self.hand_ins for n in h.notebooks}
-        if len(places) > 1 and not self.lms:
-            return f"These differ, and may not be one student's: {', '.join(places.values())}."
+        found = [(hand_in.source, n) for hand_in in self.hand_ins for n in hand_in.notebooks]
+        n_files = len({(notebook.name, notebook.digest) for _, notebook in found})
+        has_several = n_files > 1 or any(len(hand_in.notebooks) > 1 for hand_in in self.hand_ins)
+        if has_several and not (self.lms in UNMISTAKABLE or self.is_in_sheet):
+            places = ", ".join(f"{notebook.upload} in {source}" for source, notebook in found)
+            advice = "Pass --sheet to find out" if self.lms else "If so, give each their own name"
+            return f"These may be several students': {places}. {advice}."
         return f"Moodle says: {self.sheet_status}." if DRAFT.match(self.sheet_status) else ""
 
 
@@ -79,109 +83,92 @@ class Roster:
         self.assignment, self.records = assignment, records
         self.students: dict[str, Student] = {}
         self.n_found = 0  # The notebooks taken in, whether or not they can be graded.
-        path = records / "students.json"
+        title, path = records / "assignment.txt", records / "students.json"
+        if title.exists() and (other := title.read_text(encoding="utf-8")) != assignment.name:
+            raise ValueError(f"{records.parent} holds the grades for {other}. Use another --out.")
         for fields in json.loads(path.read_bytes()) if path.exists() else []:
             for hand_in in fields["hand_ins"]:
                 hand_in["notebooks"] = [Notebook(**notebook) for notebook in hand_in["notebooks"]]
-            hand_ins = [HandIn(**hand_in) for hand_in in fields.pop("hand_ins")]
-            uploads = [n.upload for h in hand_ins if h.lms == "Canvas" for n in h.notebooks]
-            fields.setdefault("canvas_file", uploads[-1] if uploads else "")  # Not in format 2.
-            self.students[fields["name"]] = Student(**fields, hand_ins=hand_ins)
+            hand_ins = fields["hand_ins"] = [HandIn(**hand_in) for hand_in in fields["hand_ins"]]
+            if fields.pop("lms_id", ""):  # Format 2.
+                uploads = [n.upload for h in hand_ins if h.lms == "Canvas" for n in h.notebooks]
+                fields["canvas_file"] = uploads[-1].partition("/")[0] if uploads else ""
+            self.students[fields["name"]] = Student(**fields)
 
-    def known_apart_from(self, source: Path) -> set[str]:
-        """Return the names that other sources have shown to be one student's."""
-        place = str(source.resolve())
-        found = [(s.name, h) for s in self.students.values() for h in s.hand_ins]
-        return {name for name, h in found if h.source != place and SEVERAL not in dict(h.faults)}
+    def knows(self, name: str, source: Path) -> bool:
+        """Return whether something other than `source` has shown this to be one student's name."""
+        student = self.students.get(name, Student(name))
+        others = [h for h in student.hand_ins if h.source != str(source.resolve())]
+        is_alone = any(len(h.notebooks) < 2 and SEVERAL not in dict(h.faults) for h in others)
+        return is_alone or student.is_in_sheet or any(h.lms for h in others)
 
-    def take_in(self, source: Path, submissions: list[Submission]) -> list[Student]:
+    def take_in(
+        self, source: Path, submissions: dict[str, list[File]] | list[tuple[str, list[File]]]
+    ) -> list[Student]:
         """Put these in place of what `source` held before, and return the whole class."""
         place, arrived = str(source.resolve()), {}
         before = {d: s.name for s in self.students.values() for h in s.hand_ins for d in h.content}
-        for submission in submissions:
-            hand_in = arrived[submission.student] = self._read(place, submission)
-            names = {plain_name(file.path) for file in submission.files}
-            if submission.student not in self.students:  # Their file may have been renamed.
-                names |= {before[digest] for digest in hand_in.content & before.keys()}
-            student = self.students.setdefault(submission.student, Student(submission.student))
-            student.other_names = sorted({*student.other_names, *names} - {student.name})
-            if submission.lms:
-                student.lms, student.lms_id = submission.lms, submission.lms_id
-            for file in submission.files:
-                if CANVAS.fullmatch(file.path.parts[0]) and (file.is_notebook or file.is_zip):
+        for name, files in dict(submissions).items():
+            new = arrived[name] = self._read(place, files)
+            names = {plain_name(file.path) for file in files}
+            if name not in self.students:  # Their file may have been renamed.
+                names |= {before[digest] for digest in new.content & before.keys()}
+            student = self.students.setdefault(name, Student(name))
+            student.other_names = sorted({*student.other_names, *names} - {name})
+            student.lms = new.lms or student.lms
+            for file in files:
+                if file.lms == "Canvas" and (file.is_notebook or file.is_zip):
                     student.canvas_file = file.path.parts[0]
-        for name, student in self.students.items():
-            new, old = arrived.get(name), student.hand_ins
             # What has been seen before keeps its age, under whatever name it comes again.
-            twins = [n for n, h in enumerate(old) if new and h.content == new.content]
-            kept = [(n, h) for n, h in enumerate(old) if h.source != place]
-            kept += [(twins[0] if twins else len(old), new)] if new else []
-            student.hand_ins = [hand_in for _, hand_in in sorted(kept, key=lambda pair: pair[0])]
+            ages = [age for age, old in enumerate(student.hand_ins) if old.content == new.content]
+            student.hand_ins.insert(min(ages, default=len(student.hand_ins)), new)
+        for name, student in self.students.items():
+            kept = arrived.get(name)
+            student.hand_ins = [h for h in student.hand_ins if h.source != place or h is kept]
         present = [student for student in self.students.values() if student.hand_ins]
         return sorted(present, key=lambda student: student.name.casefold())
 
     def save(self) -> None:
         content = json.dumps([asdict(student) for student in self.students.values()])
         write_file(self.records / "students.json", content.encode())
+        write_file(self.records / "assignment.txt", self.assignment.name.encode())
 
     def cells(self, notebook: Notebook) -> list[Cell]:
         """Return the cells of a notebook that was taken in."""
         return read_cells((self.records / "notebooks" / f"{notebook.digest}.ipynb").read_bytes())
 
-    def _read(self, place: str, submission: Submission) -> HandIn:
-        notebooks, paths = [], []
-        faults: list[tuple[str, str]] = []
-        files = sorted(_candidates(submission.files, faults), key=lambda f: not f[1].is_notebook)
-        for upload, file in files[:MAX_NOTEBOOKS]:
+    def _read(self, place: str, uploads: list[File]) -> HandIn:
+        hand_in = HandIn(place, max((file.lms for file in uploads), default=""), [], [])
+        files = [inner for file in uploads for inner in file.unzipped()]
+        named = [file for file in files if file.is_notebook or file.is_zip]
+        renamed = [f for f in files if f.path.suffix.lower() in RENAMED and not f.is_notebook]
+        self.n_found += len(named)
+        if len(named) > MAX_NOTEBOOKS:
+            paths = ", ".join(str(file.path) for file in named)
+            reason = f"Grade these {len(named)} as a class of their own, or leave fewer: {paths}."
+            return replace(hand_in, faults=[(SEVERAL, reason)])
+        for file in (named + renamed)[:MAX_NOTEBOOKS]:
             try:
-                digest = self._keep(file.read())
+                hand_in.notebooks.append(self._keep(file))
             except Ungradable as fault:
-                if file.is_notebook:
-                    faults.append((fault.status, f"{file.path}: {fault}"))
-                    self.n_found += 1
-                continue
-            notebooks.append(Notebook(file.path.name, upload, digest, file.time, file.late))
-            paths.append(str(file.path))
-        unread = [str(file.path) for _, file in files[MAX_NOTEBOOKS:] if file.is_notebook]
-        self.n_found += len(paths := paths + unread)
-        if unread or (len(paths) > 1 and not submission.is_one_person):
-            reason = (
-                "Leave one notebook for each student, or grade these as a class of their own. "
-                f"Under this name there are {len(paths)}: {', '.join(paths)}."
-            )
-            return HandIn(place, submission.lms, [], [(SEVERAL, reason)])
-        if not (notebooks or faults):
-            names = ", ".join(file.path.name for file in submission.files[:5]) or "nothing"
-            faults.append(("no notebook", f"No .ipynb file is in: {names}."))
-        return HandIn(place, submission.lms, notebooks, faults)
+                if file in named:
+                    hand_in.faults.append((fault.status, f"{file.path}: {fault}"))
+        if not hand_in.content:
+            names = ", ".join(file.path.name for file in uploads[:5]) or "nothing"
+            hand_in.faults.append(("no notebook", f"No .ipynb file is in: {names}."))
+        return hand_in
 
-    def _keep(self, content: bytes) -> str:
-        """Store a notebook for this assignment and return its digest, or raise Ungradable."""
+    def _keep(self, file: File) -> Notebook:
+        """Store a notebook for this assignment, or raise Ungradable."""
+        content = file.read()
+        if file.is_zip:
+            raise Ungradable("unreadable", "The zip is damaged, empty, or inside another.")
         if not _is_for(self.assignment, read_cells(content)):
             raise Ungradable("wrong notebook", f"It does not look like {self.assignment.name}.")
         digest = hashlib.sha256(content).hexdigest()[:32]
         if not (path := self.records / "notebooks" / f"{digest}.ipynb").exists():
             write_file(path, content)
-        return digest
-
-
-def _candidates(files: list[File], faults: list[tuple[str, str]]) -> Iterator[tuple[str, File]]:
-    """Yield each upload's path with each file in it that may be a notebook, even a renamed one."""
-    for file in files:
-        inside = [file]
-        if file.is_zip:
-            try:
-                found = list_zip(io.BytesIO(file.read()))
-                inside = [replace(file, path=file.path / f.path, open=f.open) for f in found]
-            except Ungradable as fault:
-                faults.append((fault.status, f"{file.path}: {fault}"))
-            except Exception:
-                faults.append(("unreadable", f"{file.path}: The zip is damaged."))
-        for one in inside:
-            if one.is_zip and one is not file:
-                faults.append(("unreadable", f"{one.path}: A zip inside a zip is not opened."))
-            elif one.is_notebook or one.path.suffix.lower() in ("", ".json", ".txt"):
-                yield str(file.path), one
+        return Notebook(file.path.name, str(file.path), digest, file.time, file.late)
 
 
 def _is_for(assignment: Assignment, cells: list[Cell]) -> bool:

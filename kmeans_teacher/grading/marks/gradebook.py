@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kmeans_teacher.grading.assignment import Assignment, Question
 from kmeans_teacher.grading.handins.results import Result
-from kmeans_teacher.grading.marks.records import Edit, Key, Row
+from kmeans_teacher.grading.marks.records import Key, Row
 from kmeans_teacher.grading.marks.sheets import Sheet
 from kmeans_teacher.grading.marks.tables import letters, tidy, to_number, to_text
 
@@ -117,7 +117,7 @@ class Gradebook:
             grade.status = "to review"
         grade.ours["status"] = f"{grade.status} (late)" if result.late else grade.status
         if letters(word := history.typed.get("status", "")).startswith("graded"):
-            history.edits.append(Edit("", "status", word, False))  # Only marks can make it so.
+            del history.typed["status"]  # Only marks can make it so.
         elif word:
             grade.status = tidy(word).lower()  # Such as "excused".
         return grade
@@ -157,7 +157,7 @@ class Gradebook:
         history = self.written.rows[name, question.name]
         if "mark" not in history.typed and question.name not in self.grades.rows[name,].typed:
             return False
-        seen = history.copy(history.edits[-1].revision if history.edits else history.latest)
+        seen = history.copy(next(reversed(history.edits), history.latest))
         answer = seen.get("answer", now.text)
         is_still_empty = answer.startswith(EMPTY_IN_FORMATS_1_AND_2) and not now.cells
         return tidy(seen.get("note", "")) == CHANGED or not (answer == now.text or is_still_empty)

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from kmeans_lab.datasets.spreadsheet import as_text
 from kmeans_teacher.course.files import write_file
+from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.handins.owners import NUMBERED
-from kmeans_teacher.grading.handins.roster import DRAFT
+from kmeans_teacher.grading.handins.roster import DRAFT, Student
 from kmeans_teacher.grading.marks.gradebook import Grade
 from kmeans_teacher.grading.marks.records import RECORDS
 from kmeans_teacher.grading.marks.tables import letters, read_csv, tidy, to_number, to_text
@@ -23,16 +24,22 @@ LOGINS = {"id", "sis user id", "sis login id", "id number", "email address", "us
 class GradeSheet:
     """An exported sheet. Only the empty cells of one column are ever filled in."""
 
-    def __init__(self, path: Path, column: str | None, assignment_name: str) -> None:
-        self.path = path
-        table = read_csv(path, lambda row, below: _is_canvas(row) or _is_moodle(row, below), WHAT)
-        self.header, self.rows = table.header, list(table.rows.values())
+    def __init__(self, path: Path, column: str | None, assignment: Assignment, out: Path) -> None:
+        self.path, self.points, self.upload = path, assignment.points, out / "upload.csv"
+        if not assignment.points:
+            raise ValueError(f"{assignment.name} is worth 0 points, so --sheet can take no score.")
+        if path.resolve() == self.upload.resolve():
+            raise ValueError("--sheet must be the sheet as exported, not the one filled in.")
+        self.header, rows, encoding = read_csv(path, _is_header, WHAT)
+        self.rows = list(rows.values())
         self.names = [name.casefold() for name in self.header]
         self.lms = "Canvas" if _is_canvas(self.names) else "Moodle"
-        self.column = self._find_column(column, assignment_name)
+        self.column = self._find_column(column, assignment.name)
         self.maximum = self._find_maximum()
-        # The letters of an old code page cannot be told for sure, so its bytes go back unchanged.
-        self.encoding = "utf-8" if table.encoding.startswith(("utf", "ascii")) else table.encoding
+        # Excel needs UTF-8's mark, and Canvas takes it for part of a heading. The letters of an
+        # old code page cannot be told for sure, so its bytes go back unchanged.
+        utf8 = "utf-8" if self.lms == "Canvas" else "utf-8-sig"
+        self.encoding = utf8 if encoding.startswith(("utf", "ascii")) else encoding
         self.by_number, self.by_login = defaultdict(set), defaultdict(set)
         for number, row in enumerate(self.rows):
             identifier = tidy(row[self._index("id" if self.lms == "Canvas" else "identifier", 0)])
@@ -62,7 +69,7 @@ class GradeSheet:
 
     def _find_maximum(self) -> float:
         if self.lms == "Moodle":
-            cell = self.rows[0][self._index("maximum grade", otherwise=self.column + 1)]
+            cell = self.rows[0][self._index("maximum grade", self.column + 1)]
         elif rows := [row for row in self.rows if "Points Possible" in map(tidy, row)]:
             cell = rows[0][self.column]
         else:
@@ -85,20 +92,24 @@ class GradeSheet:
             # A Moodle group's number, or one in a plain file's name, may be another person's too.
             name, rows = _outline(parts["name"]), self.by_number[parts["id"]]
             if not lms == self.lms == "Canvas":
-                rows = {n for n in rows if any(name in _outline(cell) for cell in self.rows[n])}
+                rows = {n for n in rows if name in _outline("".join(self.rows[n]))}
         return rows
 
-    def status_of(self, student: str, lms: str) -> str:
-        """Return what Moodle says of the submission. Canvas says it in the file's name instead."""
-        rows = [self.rows[number] for number in self.rows_of(student, lms)]
-        if self.lms != "Moodle" or len(rows) != 1:
-            return ""
-        drafts = filter(DRAFT.match, rows[0][2 : self.column])  # The heading may be translated.
-        return rows[0][self.names.index("status")] if "status" in self.names else next(drafts, "")
+    def lists(self, name: str) -> bool:
+        """Return whether one row has both the name and the number in a name such as ann_101."""
+        return bool(NUMBERED.fullmatch(name)) and len(self.rows_of(name)) == 1
 
-    def fill(self, grades: list[Grade], points: float, out: Path) -> list[str]:
-        """Write out/upload.csv with the final scores, and return why any of them is left out."""
-        upload, record, left_out = out / "upload.csv", out / RECORDS / "upload.csv", []
+    def look_up(self, student: Student) -> None:
+        """Note what the sheet says of a student. Canvas has their status in the file's name."""
+        student.is_in_sheet |= self.lists(student.name)
+        if self.lms == "Moodle" and len(numbers := self.rows_of(student.name)) == 1:
+            cells = self.rows[min(numbers)]
+            draft = next(filter(DRAFT.match, cells[2 : self.column]), "")  # Under any heading.
+            student.sheet_status = dict(zip(self.names, cells, strict=True)).get("status", draft)
+
+    def fill(self, grades: list[Grade]) -> list[str]:
+        """Write upload.csv with the final scores, and return why any of them is left out."""
+        upload, record, left_out = self.upload, self.upload.parent / RECORDS / "upload.csv", []
         if upload.exists() and not (record.exists() and record.read_bytes() == upload.read_bytes()):
             raise ValueError(
                 f"{upload} has been edited, so it was left alone. Enter those changes in "
@@ -107,33 +118,29 @@ class GradeSheet:
         rows = {g.student: self.rows_of(g.student, g.result.student.lms) for g in grades}
         claims = Counter(n for g in grades if g.status != "no notebook" for n in rows[g.student])
         for grade in (grade for grade in grades if grade.status == "graded"):
-            name, score = grade.student, round((grade.score or 0) / points * self.maximum, 2)
+            name, score = grade.student, round((grade.score or 0) / self.points * self.maximum, 2)
             if [claims[number] for number in rows[name]] != [1]:
                 left_out.append(f"{name} has no row of their own in {self.path.name}")
             elif tidy(there := (row := self.rows[min(rows[name])])[self.column]) in ("", "-"):
                 row[self.column] = to_text(score)  # Moodle reads a decimal point in any language.
             elif to_number(there) != score:
                 left_out.append(f"{name} keeps the {there} in {self.lms}, not {score:g}")
-        text = io.StringIO()
-        if self.lms == "Moodle" and self.encoding == "utf-8":
-            text.write("\ufeff")  # Excel needs this mark. Canvas takes it for part of a heading.
-        csv.writer(text).writerows([self.header, *map(self._defuse, self.rows)])
+        # Students' text stays text. What the system reads back, it must get back unchanged.
+        end, text = self.names.index("id") if self.lms == "Canvas" else -1, io.StringIO()
+        lines = [[*map(as_text, row[:end]), *row[end:]] for row in self.rows]
+        csv.writer(text).writerows([self.header, *lines])
         for path in upload, record:
             write_file(path, text.getvalue().encode(self.encoding))
         return left_out
-
-    def _defuse(self, row: list[str]) -> list[object]:
-        """Keep students' text as text. What the system reads back, it must get back unchanged."""
-        end = self.names.index("id") if self.lms == "Canvas" else len(row) - 1
-        return [cell if cell == "-" else as_text(cell) for cell in row[:end]] + [*row[end:]]
 
 
 def _is_canvas(names: list[str]) -> bool:
     return {"id", "section"} <= {*names} and bool({"student", "lastname"} & {*names})
 
 
-def _is_moodle(names: list[str], below: list[str]) -> bool:
-    if below and {"identifier", "grade"} <= {*names}:
+def _is_header(names: list[str], below: list[str]) -> bool:
+    """Moodle's may be translated, and is then known by the participant in the row below it."""
+    if _is_canvas(names) or (below and {"identifier", "grade"} <= {*names}):
         return True
     names, below = [name for name in names if name], [cell for cell in below if cell]
     is_participant = bool(below and PARTICIPANT.fullmatch(below[0]))

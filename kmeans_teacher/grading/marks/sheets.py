@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kmeans_lab.datasets.spreadsheet import csv_bytes
 from kmeans_teacher.course.files import write_file
-from kmeans_teacher.grading.marks.records import RECORDS, Edit, History, Key, Row, read_record
+from kmeans_teacher.grading.marks.records import RECORDS, Key, Row, RowHistory, read_record
 from kmeans_teacher.grading.marks.tables import letters, read_csv, same, tidy, unguard
 
 REVISION = "row revision"  # No question can have this name.
@@ -29,7 +29,7 @@ class Sheet:
                 f"grader's. Put {RECORDS} back, or move {path.name} away and enter them again."
             )
         rows, earlier = read_record(self.record) if self.record.exists() else ({}, [])
-        self.rows: dict[Key, History] = defaultdict(History, rows)
+        self.rows: dict[Key, RowHistory] = defaultdict(RowHistory, rows)
         self.own_columns = {*columns, *earlier}
         self.row_numbers: dict[Key, int] = {}
         self.unnamed: list[Row] = []  # Such as an average under the last student.
@@ -47,10 +47,10 @@ class Sheet:
     def _read(self) -> None:
         needed = {*self.keys, "mark" if "mark" in self.columns else "score"}
         what = f"a sheet with the columns {', '.join(sorted(needed))}"
-        table = read_csv(self.path, lambda row, below: needed <= {*row}, what)
-        header, known = self._headings(table.header), {_loosely(key): key for key in self.rows}
+        headings, rows, _ = read_csv(self.path, lambda row, below: needed <= {*row}, what)
+        header, known = self._headings(headings), {_loosely(key): key for key in self.rows}
         found: dict[Key, Row] = {}
-        for number, cells in table.rows.items():
+        for number, cells in rows.items():
             row = dict(zip(header, map(unguard, cells), strict=True))
             key = tuple(tidy(row[column]) for column in self.keys)
             key = key if key in self.rows else known.get(_loosely(key), key)
@@ -58,7 +58,7 @@ class Sheet:
                 self.unnamed.append(row)
             elif key in found and any(key):
                 raise ValueError(f"{self.path} has two rows for {', '.join(key)}. Delete one.")
-            elif cells != table.header:
+            elif cells != headings:
                 found[key], self.row_numbers[key] = row, number
         lost = self.rows.keys() - found.keys()
         for key, row in found.items():
@@ -89,15 +89,18 @@ class Sheet:
     def _take_edits(self, key: Key, revision: str, row: Row) -> None:
         """Note the cells that are new. A row that has lost its revision may come from any."""
         history = self.rows[key]
-        origins = [revision] if revision in history.revisions else [*history.revisions] or [""]
-        last_read, now = history.copy(origins[-1]), history.ours | history.typed
+        origin = revision if revision in history.written else history.latest
+        olds = [old for r, old in history.written.items() if r == revision or origin != revision]
         for column, cell in row.items():
-            read, kept, ours = (cells.get(column, "") for cells in (last_read, now, history.ours))
-            olds = [history.revisions.get(origin, {}).get(column, "") for origin in origins]
-            as_written, as_read = any(same(cell, old) for old in olds), same(cell, read)
+            ours = history.ours.get(column, "")
+            kept = history.typed.get(column, ours)
+            as_written = any(same(cell, old.get(column, "")) for old in olds)
+            as_read = same(cell, history.copy(origin).get(column, ""))
             if not (as_written or as_read):
-                overrides = bool(tidy(cell)) and (same(cell, kept) or not same(cell, ours))
-                history.edits.append(Edit(origins[-1], column, cell, overrides))
+                history.edits[origin] = history.edits.pop(origin, {}) | {column: cell}
+                history.typed[column] = cell
+                if not tidy(cell) or (same(cell, ours) and not same(cell, kept)):
+                    del history.typed[column]  # It was cleared, or put back to what we have.
             elif as_written != as_read and not same(cell or ours, kept):  # Taken back, or unseen?
                 self.clashes.append(f"{self.where(key)} keeps {kept!r}, not {cell!r}, as {column}")
 
@@ -118,14 +121,14 @@ class Sheet:
             history = self.rows[key]
             history.ours = {column: cell for column, cell in ours.items() if column in self.columns}
             shown, last = history.ours | history.typed, history.latest
-            if not shown == history.revisions.get(last) == history.copy(last):
-                history.revisions[f"r{len(history.revisions) + 1}"] = shown
+            if not shown == history.written.get(last) == history.copy(last):
+                history.written[f"r{len(history.written) + 1}"] = shown
             named = dict(zip(self.keys, key, strict=True))
             lines.append(named | shown | {REVISION: history.latest})
         lines += self.unnamed
         filled = [column for line in lines for column, cell in line.items() if tidy(cell)]
         header = [*dict.fromkeys([*self.columns, *(c for c in filled if c != REVISION), REVISION])]
-        saved = [(key, vars(history)) for key, history in self.rows.items() if history.revisions]
+        saved = [(key, vars(history)) for key, history in self.rows.items() if history.written]
         record = {"format": 3, "columns": sorted(self.own_columns), "rows": saved}
         write_file(self.record, json.dumps(record).encode())  # First, to know every revision.
         write_file(self.path, csv_bytes([header, *([row.get(c) for c in header] for row in lines)]))
@@ -133,4 +136,4 @@ class Sheet:
 
 def _loosely(key: Key) -> Key:
     """Spreadsheets drop leading zeros, and may keep or drop the apostrophe that marks text."""
-    return tuple(part.replace("'", "").lstrip("0") for part in key)
+    return tuple(tidy(part).replace("'", "").lstrip("0") for part in key)

@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -14,19 +13,13 @@ from kmeans_teacher.grading.limits import MAX_FILE_BYTES
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?")
 GROUPED_NUMBER = re.compile(r"(\d{1,3}([.,\s])\d{3})(?!\2)[.,](\d+)")  # 1,000.00 or 1.000,00
+Rows = dict[int, list[str]]  # Of the same length, by their row number in a spreadsheet.
 
 
-@dataclass(frozen=True)
-class Table:
-    """A header, and rows of the same length by their row number in a spreadsheet."""
-
-    header: list[str]
-    rows: dict[int, list[str]]
-    encoding: str
-
-
-def read_csv(path: Path, is_header: Callable[[list[str], list[str]], bool], what: str) -> Table:
-    """Return the table that starts where `is_header(row, next_row)` holds. `what` describes it."""
+def read_csv(
+    path: Path, is_header: Callable[[list[str], list[str]], bool], what: str
+) -> tuple[list[str], Rows, str]:
+    """Return the row for which `is_header(row, next_row)`, the rows below it, and the encoding."""
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path} is over {MAX_FILE_BYTES // 2**20} MB, too large for {what}.")
     try:
@@ -38,13 +31,13 @@ def read_csv(path: Path, is_header: Callable[[list[str], list[str]], bool], what
             names = [[tidy(cell).casefold() for cell in row] for _, row in top] + [[]]
             for index, (_, row) in enumerate(top):
                 if is_header(names[index], names[index + 1]):
-                    return _table(path, row, dict([*top[index + 1 :], *rows]), encoding)
+                    return *_named_columns(path, row, dict([*top[index + 1 :], *rows])), encoding
     except (UnicodeError, csv.Error):
         raise ValueError(f"{path} cannot be read as CSV. Save it as CSV UTF-8.") from None
     raise ValueError(f"{path} is not {what}, or its header has been changed.")
 
 
-def _table(path: Path, header: list[str], rows: dict[int, list[str]], encoding: str) -> Table:
+def _named_columns(path: Path, header: list[str], rows: Rows) -> tuple[list[str], Rows]:
     named = [index for index, name in enumerate(header) if name.strip()]
     for number, row in rows.items():
         stray = [cell for index, cell in enumerate(row) if index not in named and cell.strip()]
@@ -55,7 +48,7 @@ def _table(path: Path, header: list[str], rows: dict[int, list[str]], encoding: 
             )
         row += [""] * (len(header) - len(row))
     rows = {number: [row[index] for index in named] for number, row in rows.items()}
-    return Table([tidy(header[index]) for index in named], rows, encoding)
+    return [tidy(header[index]) for index in named], rows
 
 
 def tidy(cell: str) -> str:

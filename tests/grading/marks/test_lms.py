@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 import nbformat
 import pytest
@@ -30,6 +31,13 @@ Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can b
 @pytest.fixture
 def sheet(tmp_path):
     return tmp_path / "export.csv"
+
+
+@pytest.fixture
+def read(sheet, small):
+    return lambda column: GradeSheet(
+        sheet, column, replace(small.assignment, name="hw1"), sheet.parent
+    )
 
 
 def test_a_canvas_export_is_filled_in_and_nothing_else_changes(quick, answered, mark_all, sheet):
@@ -76,33 +84,33 @@ def test_plain_files_are_matched_by_login_and_never_twice(quick, answered, mark_
     ]
 
 
-def test_a_sheet_rearranged_in_a_spreadsheet_still_matches(sheet):
+def test_a_sheet_rearranged_in_a_spreadsheet_still_matches(sheet, read):
     text = "Marks\n\nID;Section;Student;Small (72)\n;;Points Possible;2,05E+01\n101.0;S1;A;\n"
     sheet.write_text(text)
-    exported = GradeSheet(sheet, None, "hw1")
+    exported = read(None)
     assert exported.maximum == 20.5
     assert exported.rows_of("a_101", "Canvas") == {1}
 
 
-def test_the_column_is_asked_for_when_it_is_not_clear(sheet):
+def test_the_column_is_asked_for_when_it_is_not_clear(sheet, read):
     sheet.write_text(CANVAS)
     with pytest.raises(ValueError, match=r"--column NAME.*'Quiz \(71\)', 'Small \(72\)'"):
-        GradeSheet(sheet, None, "hw1")
-    assert GradeSheet(sheet, "quiz", "hw1").maximum == 5
+        read(None)
+    assert read("quiz").maximum == 5
     sheet.write_text("A,B,C,D,E,Bewertung,F,G\nTeilnehmer/in1,Ann,,7,Abgegeben,,100,Ja\n")
     with pytest.raises(ValueError, match="--column NAME"):
-        GradeSheet(sheet, None, "hw1")
-    assert GradeSheet(sheet, "Bewertung", "hw1").maximum == 100
+        read(None)
+    assert read("Bewertung").maximum == 100
 
 
 @pytest.mark.parametrize(
     ("text", "said"),
     [("name,mark\na,1\n", "is not a Canvas"), (MOODLE.replace("100.00", "Pass"), "in points")],
 )
-def test_a_sheet_that_cannot_take_scores_is_refused(sheet, text, said):
+def test_a_sheet_that_cannot_take_scores_is_refused(sheet, read, text, said):
     sheet.write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match=said):
-        GradeSheet(sheet, None, "hw1")
+        read(None)
 
 
 def test_a_sheet_in_an_old_code_page_keeps_its_letters(quick, answered, mark_all, sheet):
@@ -189,9 +197,9 @@ def test_a_moodle_worksheet_in_any_language_needs_no_option(
     assert rows[0][heading] == f"{participant}11"
 
 
-def test_a_number_in_a_plain_name_finds_a_row_only_with_the_name(sheet):
+def test_a_number_in_a_plain_name_finds_a_row_only_with_the_name(sheet, read):
     sheet.write_text(CANVAS)
-    exported = GradeSheet(sheet, "small", "hw1")
+    exported = read("small")
     assert [exported.rows_of(name) for name in ("astudent_101", "essay_101")] == [{2}, set()]
 
 
@@ -214,3 +222,30 @@ def test_an_emailed_notebook_is_in_the_canvas_zip_or_its_student_is_named(
     assert "attach it to: bstudent_102, cstudent_103. Send them" in mark_all()
     with zipfile.ZipFile(quick.out / "feedback-canvas.zip") as archive:
         assert archive.namelist() == ["astudent_101_1_small.ipynb"]
+
+
+def test_notebooks_under_a_canvas_name_are_held_unless_the_sheet_has_that_name_and_number(
+    quick, answered, standing, sheet, tmp_path
+):
+    sheet.write_text(CANVAS)
+    for number, best_k in (1, 1), (2, 97531):
+        quick.source = tmp_path / f"download {number}"
+        for name in "astudent_101", "hw_102":
+            quick.hand_in(f"{name}_{number}_small.ipynb", answered(best_k=best_k))
+        said = quick.grade()
+    assert f"hw_102_1_small.ipynb in {tmp_path / 'download 1'}, hw_102_2_small.ipynb in" in said
+    assert standing() == dict.fromkeys(["astudent_101", "hw_102"], ("to review", ""))
+    for options in ["--sheet", sheet], []:
+        assert "astudent_101: Passed over astudent_101_1_small.ipynb" in quick.grade(*options)
+        assert standing() == {"astudent_101": ("to mark", "5"), "hw_102": ("to review", "")}
+
+
+@pytest.mark.parametrize("path", ["astudent_101/final.ipynb", "late/astudent_101.ipynb"])
+def test_the_sheet_says_whose_a_late_zip_is(quick, answered, sheet, tmp_path, path):
+    sheet.write_text(CANVAS)
+    quick.source = tmp_path / f"{path.partition('/')[0]}.zip"
+    with zipfile.ZipFile(quick.source, "w") as archive:
+        archive.writestr(path if "late" in path else "final.ipynb", answered())
+    for options in ["--sheet", sheet], []:
+        quick.grade(*options)
+        assert quick.column("status") == {"astudent_101": "to mark"}

@@ -179,8 +179,10 @@ def test_a_comment_reaches_the_student_as_typed(quick, answered, visible):
 
 @pytest.mark.parametrize("in_the_download", ["notes.pdf", "small.ipynb"])
 def test_a_late_file_and_the_class_both_stand(quick, answered, standing, tmp_path, in_the_download):
-    quick.hand_in("astudent_101_1_small.ipynb", answered(why=None))
-    quick.hand_in(f"bstudent_102_2_{in_the_download}", answered(best_k=1, why=None))
+    quick.hand_in("astudent_101_assignsubmission_file/small.ipynb", answered(why=None))
+    quick.hand_in(
+        f"bstudent_102_assignsubmission_file/{in_the_download}", answered(best_k=1, why=None)
+    )
     quick.grade()
     (tmp_path / "bstudent_102.ipynb").write_text(answered(why=None))
     download = quick.source
@@ -201,7 +203,7 @@ def test_a_late_file_and_the_class_both_stand(quick, answered, standing, tmp_pat
 def test_a_download_that_earns_less_than_an_emailed_file_is_held(
     quick, answered, standing, tmp_path
 ):
-    quick.hand_in("astudent_101_1_small.ipynb", answered(best_k=1, why=None))
+    quick.hand_in("astudent_101_assignsubmission_file/a.ipynb", answered(best_k=1, why=None))
     (tmp_path / "astudent_101.ipynb").write_text(answered(why=None))
     for source in tmp_path / "astudent_101.ipynb", quick.source:
         quick.source = source

@@ -13,6 +13,10 @@ from kmeans_teacher.grading.handins.results import grade_student
 from kmeans_teacher.grading.handins.roster import Roster
 
 
+def nobody(name):
+    return False
+
+
 def zipped(files):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -40,7 +44,9 @@ def chosen(request, tmp_path, small, records, unisolated):
             with zipfile.ZipFile(source) as archive:
                 archive.extractall(source := tmp_path / "download")
         roster = Roster(small.assignment, records)
-        students = roster.take_in(source, find_submissions(source, "small", [], set()))
+        students = roster.take_in(source, find_submissions(source, "small", [], nobody))
+        for student in students:
+            student.is_in_sheet = student.lms == "Canvas"
         results = [grade_student(student, roster, unisolated) for student in students]
         return {
             r.student.name: r.failure or r.file + " late" * r.late + " held" * bool(r.doubt)
@@ -186,13 +192,13 @@ def test_a_name_in_a_zip_keeps_its_accents_without_the_flag(tmp_path, name, enco
     stand_in = "X" * len(stored := name.encode(encoding))
     content = zipped({f"{stand_in}_1_2_a.ipynb": "{}"}).replace(stand_in.encode(), stored)
     (tmp_path / "a.zip").write_bytes(content)
-    assert find_submissions(tmp_path / "a.zip", "small", [], set())[0].student == f"{name}_1"
+    assert find_submissions(tmp_path / "a.zip", "small", [], nobody).keys() == {f"{name}_1"}
 
 
 def test_a_link_to_the_master_is_not_followed(tmp_path, small):
     (tmp_path / "a.ipynb").symlink_to(small.path)
     (student,) = Roster(small.assignment, tmp_path / ".r").take_in(
-        tmp_path, find_submissions(tmp_path, "small", [], set())
+        tmp_path, find_submissions(tmp_path, "small", [], nobody)
     )
     assert "it is a link" in student.hand_ins[0].faults[0][1]
 
@@ -214,7 +220,7 @@ def take_in(tmp_path, small):
             source.write_bytes(zipped(files))
         else:
             zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(source)
-        found = find_submissions(source, "small", [], roster.known_apart_from(source))
+        found = find_submissions(source, "small", [], lambda name: roster.knows(name, source))
         return {student.name: student for student in roster.take_in(source, found)}
 
     take.roster = roster
@@ -239,11 +245,20 @@ def take_in(tmp_path, small):
         ("ann_101", ["small.ipynb", "Untitled.ipynb"], "ann_101 held"),
         ("week_1", ["ann.ipynb", "bob.ipynb"], "ann, bob"),
         ("late", ["ann_101.ipynb"], "ann_101"),
+        ("all.zip", ["class/ann.ipynb", "class/bob.pdf"], "ann, bob held"),
+        ("all", ["hw_2027_01_a.ipynb", "hw_2027_02_b.ipynb", "c_1_9_c.ipynb"], "c_1, hw_2027 held"),
+        ("all", ["a_1_8_w.zip", "a_1_8_w/w.ipynb", "b_2_9_w.ipynb"], "a_1 held, b_2"),
+        ("all", ["a_1_8_w.ipynb", "a_1_8_w.html", "b_2_9_w.ipynb"], "a_1, b_2"),
+        ("all", ["ann/a.ipynb", "bob.lee/", "cy/.DS_Store", "cy/"], "ann, bob.lee held, cy held"),
+        ("all.zip", ["c/", "c/ann/", "c/ann/a.ipynb", "c/bob/", "__MACOSX/"], "ann, bob held"),
     ],
 )
 def test_each_notebook_has_a_row_or_is_held(take_in, answered, source, paths, rows):
     students = take_in(source, {path: answered() if "ipynb" in path else "" for path in paths})
-    found = [name if s.hand_ins[0].notebooks else f"{name} held" for name, s in students.items()]
+    found = [
+        name if s.hand_ins[0].notebooks and not s.doubt else f"{name} held"
+        for name, s in students.items()
+    ]
     assert ", ".join(found) == rows
 
 
@@ -275,7 +290,7 @@ def test_a_notebook_that_cannot_be_read_holds_the_one_beside_it(take_in, answere
 def test_a_later_notebook_does_not_settle_several_under_its_name(take_in, answered):
     take_in("all", {f"{name}.ipynb": answered() for name in ("secA/ann", "secA/bob", "cy")})
     students = take_in("late", {"secA/di.ipynb": answered(), "ed.ipynb": answered()})
-    assert "secA/ann.ipynb, secA/bob.ipynb" in students["secA"].doubt
+    assert all(f"secA/{name}.ipynb" in students["secA"].doubt for name in ("ann", "bob", "di"))
 
 
 FOLDERS = ["", "", "", "secA/", "secB/", "Week 1/", "Week 1/Submissions/", "small/", "hw_1/"]
@@ -283,6 +298,11 @@ PLAIN = [
     *("{name}.ipynb", "{name}/small.ipynb", "{name}/work/Untitled.ipynb", "small ({n}).ipynb"),
     *("small.ipynb", "hw1-Copy{n}.ipynb", "small_{name}.ipynb", "hw_2027_{n}_{name}.ipynb"),
     *("{name}.ipynb.txt", "{name}.zip", "ann.ipynb", "Ann .ipynb", "{name}/hw_1_2_final.ipynb"),
+    *(
+        "class_2027_{n}_small.ipynb",
+        "hw_2027.ipynb",
+        "HW_{name}_lee_attempt_2027-01-02-10-00-00_a.ipynb",
+    ),
 ]
 FROM_AN_LMS = [
     "{name}_{n}_9{n}_small.ipynb",
@@ -298,8 +318,6 @@ def test_no_student_is_lost_or_merged_whatever_the_folders_look_like(take_in, an
     rng, handed_in = random.Random(seed), []
     for source in rng.sample(["all", "late.zip", "ann", "week_2.zip"], rng.randint(1, 2)):
         forms, folders = rng.sample(PLAIN + FROM_AN_LMS, 2), rng.sample(FOLDERS, rng.randint(1, 2))
-        if FROM_AN_LMS[0] in forms:  # In a Canvas download, this would be one student's files.
-            forms = [form for form in forms if not form.startswith("hw_2027")]
         outer, files = rng.choice(FOLDERS), {}
         for _ in range(rng.choice([1, 2, 3, 6, 25])):
             n = len(handed_in) + 101
