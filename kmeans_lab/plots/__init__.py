@@ -3,10 +3,9 @@
 from .charts import curves, shares, spreads
 from .clustering import clusters
 from .colors import ColorKeeper, match_colors
-from .comparison import compare, four_panels
+from .comparison import compare, four_panels, trials
 from .figures import figure, show
 from .tiles import tiles
-from .trials import trials
 
 __all__ = [
     "ColorKeeper",

@@ -1,7 +1,7 @@
 """Charts of what the lessons measure: curves, shares, spreads and silhouettes."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import ArrayLike
 
-from .figures import figure, result_and_axes
-from .marks import Colors, add_legend, draw_marks
+from .figures import figure
+from .marks import Colors, add_legend, draw_lines
 from .style import FONT_SIZE, marker, theme_of
 
 MOST_TICKS = 10
@@ -25,7 +25,7 @@ def curves(
     doubling: bool = False,
     together: bool = False,
 ) -> Figure:
-    """Draw one panel for each `{x: y}` curve, with the vertical axis starting from zero.
+    """Draw one panel for each `{x: y}` curve, with zero on the vertical axis.
 
     Parameters
     ----------
@@ -56,15 +56,14 @@ def curves(
         if doubling:
             ax.set_xscale("log")
             ax.minorticks_off()
-        if doubling or np.ptp(places) < MOST_TICKS:
+        if doubling or (len(places) <= MOST_TICKS and all(np.diff(places) == 1)):
             ax.set_xticks(places, [f"{x:,g}" for x in places])
         else:
-            ax.set_xlim(left=0)
             ax.locator_params("x", nbins=4)
         ax.set_xlabel(across or name, parse_math=False)
         ax.set_ylabel(up or name, parse_math=False)
         heights = [y for curve in (results.values() if up else drawn) for y in curve.values()]
-        ax.set_ylim(min(0, *heights), 1.08 * max(heights) or 1)
+        ax.set_ylim(1.08 * min(0, *heights), 1.08 * max(0, *heights) or 1)
     if together:
         add_legend(axes[0], axes[0].lines, list(results))
     return fig
@@ -118,28 +117,27 @@ def spreads(
 
     >>> fig = spreads({"one start": [140, 280, 140]}, across="inertia", alt="Three runs")
     """
-    result, ax = result_and_axes(ax, alt, width=580, height=70 + 48 * len(results))
+    panel = ax or figure(alt=alt, width=580, height=70 + 48 * len(results))[1][0]
     for row, values in enumerate(map(np.asarray, results.values())):
         heights = row + np.linspace(-0.3, 0.3, len(values))
-        ax.plot(values, heights, "o", color=theme_of(ax).color(0), ms=5, mew=0, alpha=0.7)
-        ax.axhline(row + 0.5, color=theme_of(ax).muted, lw=0.4)
-    ax.set_yticks(range(len(results)), list(results), fontsize=FONT_SIZE, parse_math=False)
-    ax.set(xlim=(0, None), ylim=(len(results) - 0.5, -0.5))
-    ax.set_xlabel(across, parse_math=False)
-    return result
+        panel.plot(values, heights, "o", color=theme_of(panel).color(0), ms=5, mew=0, alpha=0.7)
+        panel.axhline(row + 0.5, color=theme_of(panel).muted, lw=0.4)
+    panel.set_yticks(range(len(results)), list(results), fontsize=FONT_SIZE, parse_math=False)
+    panel.set(xlim=(min(0, panel.get_xlim()[0]), None), ylim=(len(results) - 0.5, -0.5))
+    panel.set_xlabel(across, parse_math=False)
+    return ax or cast(Figure, panel.figure)
 
 
 def draw_silhouettes(ax: Axes, scores: np.ndarray, labels: np.ndarray, colors: Colors) -> None:
     """Draw each point's silhouette as a thin bar, best first in its cluster, and their mean."""
     theme, gap, top = theme_of(ax), 0.02, 0.0
-    numbers = np.arange(labels.max() + 1) if colors is None else np.asarray(colors)
-    room = (1 - gap * (len(numbers) + 1)) / len(scores)  # For each bar; the panel's height is 1.
-    for cluster in numbers.argsort():
+    room = (1 - gap * (len(colors) + 1)) / len(scores)  # For each bar; the panel's height is 1.
+    for cluster in np.argsort(colors):
         lengths = np.sort(scores[labels == cluster])[::-1]
         edges = top + gap + room * np.arange(len(lengths) + 1)
         outline = np.column_stack([np.pad(lengths.repeat(2), 1), edges.repeat(2)])
-        ax.add_artist(Polygon(outline, color=theme.color(numbers[cluster]), lw=0))
+        ax.add_artist(Polygon(outline, color=theme.color(colors[cluster]), lw=0))
         top = edges[-1]
-    draw_marks(ax, np.array([(scores.mean(), 0), (scores.mean(), 1)]), linestyle="--", c=theme.ink)
+    draw_lines(ax, (scores.mean(), 0), (scores.mean(), 1), linestyle="--", color=theme.ink)
     ax.set(xlim=(-0.3 if scores.min() > -0.3 else -1, 1), ylim=(1, 0), yticks=[])
     ax.set(xlabel="silhouette", ylabel="points, by cluster")

@@ -1,7 +1,7 @@
 """The one way to draw a clustering, for still figures and widgets alike."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 
 from ..encoding import as_numbers
 from ..metrics import get_metric
-from .colors import group_numbers
-from .figures import result_and_axes
-from .marks import Colors, draw_centers, draw_points, draw_rays, frame, ray_tips
+from .colors import are_names, group_numbers
+from .figures import figure
+from .marks import IN_ORDER, Colors, draw_centers, draw_lines, draw_points, frame, ray_tips
 from .plane import Plane, plane_for
 from .regions import draw_regions
-from .style import shorten
+from .style import shorten, theme_of
 
 
 def clusters(
@@ -26,7 +26,7 @@ def clusters(
     ax: Axes | None = None,
     metric: Any = "euclidean",
     regions: bool = False,
-    colors: Colors = None,
+    colors: Colors | None = None,
     names: Sequence[str] | None = None,
     plane: Plane | None = None,
     title: str = "",
@@ -41,7 +41,7 @@ def clusters(
     X : array of shape (n, d)
         More than two features are projected on their first two principal components.
     labels : array of shape (n,), optional
-        Each point's cluster, or its class. Without labels the points are gray.
+        Each point's cluster, or its class. Points labeled -1 are gray, as all are without labels.
     centers : array of shape (K, d), optional
     ax : Axes, optional
     metric : name or function
@@ -71,10 +71,15 @@ def clusters(
     """
     names = getattr(X, "columns", None) if names is None else names
     X = as_numbers(X)
-    labels = None if labels is None else group_numbers(labels)
-    if labels is not None and labels.shape != (len(X),):
-        raise ValueError(f"labels needs one entry for each of {len(X)} points, not {labels.shape}.")
-    centers = X[:0] if centers is None else _as_places(centers, "centers", X)
+    centers = X[:0] if centers is None else as_numbers(centers, "centers")
+    if centers.shape[1] != X.shape[1]:
+        raise ValueError(f"centers has {centers.shape[1]} features, but X has {X.shape[1]}.")
+    if labels is not None:
+        labels = group_numbers(labels, len(centers if colors is None else colors))
+        if labels.shape != (len(X),):
+            raise ValueError(f"labels has shape {labels.shape}, but there are {len(X)} points.")
+        if colors is not None and (are_names(colors) or len(colors) <= labels.max()):
+            raise ValueError("colors needs a whole number for each cluster, such as [2, 0, 1].")
     if names is not None and len(names) != X.shape[1]:
         raise ValueError(f"names has {len(names)} entries, but X has {X.shape[1]} features.")
     if regions and (X.shape[1] != 2 or not len(centers)):
@@ -84,21 +89,18 @@ def clusters(
         )
     if include is None:
         include = X[:0] if get_metric(metric).directional else centers
-    else:
-        include = _as_places(include, "include", X)
+    colors = IN_ORDER if colors is None else colors
 
-    result, ax = result_and_axes(
-        ax, alt or title or "A scatter plot of the points, colored by cluster"
-    )
+    panel = ax or figure(alt=alt or title or "A scatter plot of the points, by cluster")[1][0]
     plane = plane or plane_for(X, names)
     origin = np.zeros((int(has_rays(X, metric)), 2))
-    frame(ax, plane(X), plane(include), origin, equal=equal)
+    frame(panel, plane(X), plane(np.asarray(include)), origin, equal=equal)
     if regions:
-        draw_regions(ax, centers, metric, colors, X)
-    draw_clustering(ax, X, labels, centers, plane, metric, colors)
+        draw_regions(panel, centers, metric, colors, X)
+    draw_clustering(panel, X, labels, centers, plane, metric, colors)
     if title:
-        ax.set_title(title, parse_math=False)
-    return result
+        panel.set_title(title, parse_math=False)
+    return ax or cast(Figure, panel.figure)  # A notebook would show a pyplot figure twice.
 
 
 def draw_clustering(
@@ -114,7 +116,8 @@ def draw_clustering(
     draw_points(ax, plane(X), labels, colors)
     places = center_places(ax, X, centers, plane, metric)
     if has_rays(X, metric):
-        draw_rays(ax, places, colors)
+        for tip, number in zip(places, colors, strict=False):
+            draw_lines(ax, (0, 0), tip, lw=2.5, color=theme_of(ax).color(number))
     draw_centers(ax, places, colors)
     ax.set_xlabel(shorten(plane.names[0]), parse_math=False)
     ax.set_ylabel(shorten(plane.names[1]), parse_math=False)
@@ -134,11 +137,3 @@ def center_places(
     if get_metric(metric).directional:  # Lengthen them until they lie among the points.
         centers = centers * np.median(np.linalg.norm(X, axis=1))
     return plane(centers)
-
-
-def _as_places(places: ArrayLike, name: str, X: np.ndarray) -> np.ndarray:
-    """Return the places as an array with the same features as `X`."""
-    places = as_numbers(places)
-    if places.shape[1] != X.shape[1]:
-        raise ValueError(f"{name} has {places.shape[1]} features, but X has {X.shape[1]}.")
-    return places

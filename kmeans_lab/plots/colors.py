@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .style import LIGHT
+from .style import N_COLORS
 
 
 def are_names(labels: ArrayLike) -> bool:
@@ -17,14 +17,20 @@ def are_names(labels: ArrayLike) -> bool:
     return np.asarray(labels).dtype.kind not in "iu"
 
 
-def group_numbers(labels: ArrayLike) -> np.ndarray:
-    """Return the labels as small whole numbers. Names are numbered in alphabetical order."""
+def group_numbers(labels: ArrayLike, n_clusters: int = 0) -> np.ndarray:
+    """Return the labels as numbers of colors. The label -1, for a point in no cluster, stays.
+
+    Labels below 8, or below `n_clusters`, already are such numbers. Others are numbered in order.
+
+    >>> group_numbers([2, 0, 2]), group_numbers([16, -1, 8]), group_numbers(["bee", "ant"])
+    (array([2, 0, 2]), array([ 1, -1,  0]), array([1, 0]))
+    """
     labels = np.asarray(labels)
-    if labels.dtype.kind in "iuf" and np.all((labels >= 0) & (labels < max(labels.size, 1000))):
-        numbers = labels.astype(np.intp, copy=False)
-        if np.array_equal(numbers, labels):
-            return numbers
-    return np.unique(labels.astype(str), return_inverse=True)[1]
+    if labels.dtype.kind not in "iuf":
+        return np.unique(labels.astype(str), return_inverse=True)[1]
+    if np.isin(labels, np.arange(-1, max(n_clusters, N_COLORS))).all():
+        return labels.astype(np.intp)
+    return np.where(labels == -1, -1, np.unique(labels[labels != -1]).searchsorted(labels))
 
 
 def match_colors(labels: ArrayLike, earlier: ArrayLike, n_clusters: int = 0) -> np.ndarray:
@@ -44,7 +50,7 @@ def match_colors(labels: ArrayLike, earlier: ArrayLike, n_clusters: int = 0) -> 
     >>> match_colors([1, 1, 0, 0, 2], earlier=[0, 0, 1, 1, 1])
     array([1, 0, 2])
     """
-    return _pair_up(_shared_points(labels, earlier, n_clusters))
+    return _pair_up(_shared_points(group_numbers(labels, n_clusters), earlier, n_clusters))
 
 
 class ColorKeeper:
@@ -63,13 +69,13 @@ class ColorKeeper:
 
     def __call__(self, labels: ArrayLike, n_clusters: int = 0) -> np.ndarray:
         """Return a color number for each cluster, and remember it for next time."""
-        labels = np.asarray(labels)
+        labels = group_numbers(labels, n_clusters)
         earlier = self._earlier if len(self._earlier) == len(labels) else labels
         shared = _shared_points(labels, earlier, n_clusters)
         if self._classes is not None:  # The earlier picture then only breaks ties.
             shared += len(labels) * _shared_points(labels, self._classes, n_clusters)
         colors = _pair_up(shared)
-        self.remember(colors[labels])
+        self.remember(np.append(colors, -1)[labels])  # The label -1 has no color.
         return colors
 
     def remember(self, point_colors: np.ndarray) -> None:
@@ -77,13 +83,13 @@ class ColorKeeper:
         self._earlier = point_colors
 
 
-def _shared_points(labels: ArrayLike, earlier: ArrayLike, n_clusters: int) -> np.ndarray:
+def _shared_points(labels: np.ndarray, earlier: ArrayLike, n_clusters: int) -> np.ndarray:
     """Return how many points of each cluster had each color."""
-    labels = np.asarray(labels, dtype=np.intp)
+    before = group_numbers(earlier) if are_names(earlier) else np.asarray(earlier, np.intp)
     n_clusters = max(n_clusters, labels.max(initial=-1) + 1)
     # Number 8 looks like number 0, so it is on offer only when there are over eight clusters.
-    n_colors = len(LIGHT.colors) * math.ceil(n_clusters / len(LIGHT.colors))
-    pairs = labels * n_colors + group_numbers(earlier) % n_colors
+    n_colors = N_COLORS * max(1, math.ceil(n_clusters / N_COLORS))
+    pairs = (labels * n_colors + before % n_colors)[(labels >= 0) & (before >= 0)]
     return np.bincount(pairs, minlength=n_clusters * n_colors).reshape(n_clusters, n_colors)
 
 

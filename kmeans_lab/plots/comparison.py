@@ -1,15 +1,18 @@
-"""Several clusterings of the same points, side by side."""
+"""Clusterings side by side: several of the same points, or one method on several shapes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from ..datasets import Dataset
+from ..encoding import as_numbers
 from ..kmeans import KMeans
 from ..lloyd import Step
+from ..metrics import get_metric
+from ..scores import adjusted_rand_score
 from .clustering import clusters
 from .colors import ColorKeeper, are_names, group_numbers
 from .figures import figure
@@ -24,7 +27,6 @@ def compare(
     alt: str = "Clusterings of the same points, side by side",
     columns: int | None = None,
     height: int = 330,
-    names: Sequence[str] | None = None,
     **options: Any,
 ) -> Figure:
     """Draw one panel for each result, with colors that agree from each panel to the next.
@@ -33,11 +35,11 @@ def compare(
     ----------
     X : array of shape (n, d)
     results : mapping of titles to results
-        A result is a fitted `KMeans`, a `Step`, an array of labels, or None for gray points.
+        A result is a fitted model, a `Step`, an array of labels, or None for gray points.
         Labels that are names, such as species, get a legend, and decide every panel's colors.
     alt, columns, height
         As for `figure`.
-    names, **options
+    **options
         As for `clusters`.
 
     Examples
@@ -48,22 +50,23 @@ def compare(
     ['Species', 'k-means']
     """
     fig, axes = figure(len(results), alt=alt, columns=columns, height=height)
-    _pack(fig, height, columns or len(axes))
+    _pack(fig, height, min(columns or len(axes), len(axes)))
     unpacked = [_unpack(result) for result in results.values()]
-    in_view = np.vstack([X, *(centers for _, centers, _ in unpacked if centers is not None)])
-    options = {"names": names, "include": in_view, **options}
+    places = [c for _, c, m in unpacked if c is not None and not get_metric(m).directional]
+    options.setdefault("include", np.vstack([as_numbers(X), *places]))
     labelings = [labels for labels, _, _ in unpacked if labels is not None]
     keep_colors = ColorKeeper(next(filter(are_names, labelings), None))
     for ax, title, (labels, centers, metric) in zip(axes, results, unpacked, strict=True):
         look = {"metric": metric, "title": title, **options}
         if labels is not None:
-            n_clusters = 0 if centers is None else len(centers)
-            look.setdefault("colors", keep_colors(group_numbers(labels), n_clusters))
+            look.setdefault("colors", keep_colors(labels, 0 if centers is None else len(centers)))
         if centers is None:
             look["regions"] = False
         clusters(X, labels, centers, ax=ax, **look)
-        if labels is not None and are_names(labels):
-            _name_classes(ax, labels)
+        if labels is not None and are_names(labels):  # Each class's marks bear its number.
+            names = dict(zip(group_numbers(labels), labels, strict=True))
+            marks, numbers = ax.get_legend_handles_labels()
+            add_legend(ax, marks, [str(names[int(number)]) for number in numbers])
     return fig
 
 
@@ -81,6 +84,32 @@ def four_panels(X: ArrayLike, random_state: int | None = 0) -> Figure:
     }
     alt = "Four runs of k-means on the same points, with K = 2, 2, 3 and 4; crosses mark centers"
     return compare(X, runs, alt=alt, height=270)
+
+
+def trials(
+    shapes: Mapping[str, Dataset],
+    method: Callable[[np.ndarray, int], ArrayLike],
+    *,
+    alt: str = "One clustering method on several shapes",
+) -> Figure:
+    """Draw what `method(X, k)` makes of each shape, with its agreement with the true groups.
+
+    `k` is the shape's number of groups. The method returns each point's label, or -1 for noise.
+
+    >>> from kmeans_lab import KMeans, datasets
+    >>> fig = trials({"blobs": datasets.blobs()}, lambda X, k: KMeans(k, n_init=5).fit_predict(X))
+    >>> fig.axes[0].get_title()
+    'blobs: 1.00'
+    """
+    fig, axes = figure(len(shapes), alt=alt, height=270)
+    for ax, (name, shape) in zip(axes, shapes.items(), strict=True):
+        if shape.y is None:
+            raise ValueError(f"The shape {name!r} has no true groups to compare the clusters with.")
+        labels = method(shape.X, len(np.unique(shape.y)))
+        colors = ColorKeeper(shape.y)(labels)
+        title = f"{name}: {adjusted_rand_score(shape.y, labels):z.2f}"
+        clusters(shape.X, labels, ax=ax, colors=colors, names=shape.feature_names, title=title)
+    return fig
 
 
 def _pack(fig: Figure, row_height: int, columns: int) -> None:
@@ -101,11 +130,8 @@ def _unpack(result: Any) -> tuple[np.ndarray | None, np.ndarray | None, Any]:
         return result.labels_, result.cluster_centers_, result.metric
     if isinstance(result, Step):
         return result.labels, result.centers, "euclidean"
-    return None if result is None else np.asarray(result), None, "euclidean"
-
-
-def _name_classes(ax: Axes, labels: np.ndarray) -> None:
-    """Add a legend for the points, which `draw_points` labeled with their class numbers."""
-    marks, numbers = ax.get_legend_handles_labels()
-    names = [str(labels[group_numbers(labels) == int(number)][0]) for number in numbers]
-    add_legend(ax, marks, names)
+    return (
+        None if result is None else np.asarray(getattr(result, "labels_", result)),
+        None,
+        "euclidean",
+    )

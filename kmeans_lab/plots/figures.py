@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -62,7 +61,7 @@ def figure(
     >>> fig, (left, right) = figure(2, alt="Before and after scaling")
     """
     weights = [1.0] * panels if isinstance(panels, int) else list(panels)
-    columns = columns or len(weights)
+    columns = min(columns or len(weights), len(weights))
     rows = math.ceil(len(weights) / columns)
     width = width or (560 if columns == 1 else 900 if columns < 4 else 1000)
     size = (width / DPI, rows * height / DPI)
@@ -73,14 +72,3 @@ def figure(
     for ax in axes:
         dress(ax)
     return fig, axes
-
-
-def result_and_axes(ax: Axes | None, alt: str, **size: Any) -> tuple[Figure | Axes, Axes]:
-    """Return what a plot with an optional `ax` should return, and the Axes to draw on.
-
-    That is a new figure, or else `ax`: a notebook would show a returned pyplot figure twice.
-    """
-    if ax is None:
-        fig, (ax,) = figure(alt=alt, **size)
-        return fig, ax
-    return ax, ax

@@ -7,12 +7,14 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
 
-from .style import FONT_SIZE, marker, theme_of
+from .style import FONT_SIZE, N_COLORS, marker, theme_of
 
 MAX_POINTS = 20_000  # More only paint over each other.
 
-Colors = Sequence[int] | np.ndarray | None
+Colors = Sequence[int] | np.ndarray  # A color number for each cluster.
+IN_ORDER = range(2**31 - 1)  # Each cluster has the color of its own number.
 
 
 def sample_rows(n: int, limit: int = MAX_POINTS) -> np.ndarray | slice:
@@ -37,13 +39,13 @@ def frame(ax: Axes, *point_sets: np.ndarray, equal: bool = True) -> None:
     ax.set_aspect("equal" if equal else "auto")
 
 
-def draw_marks(ax: Axes, points: np.ndarray, **style: Any) -> Artist:
+def draw_marks(ax: Axes, points: ArrayLike, **style: Any) -> Artist:
     """Draw one marker at each of the points, leaving the limits alone.
 
     A line with its line switched off is several times quicker than `scatter`, because
     matplotlib draws the marker once and stamps it.
     """
-    return ax.add_artist(Line2D(points[:, 0], points[:, 1], **{"linestyle": "none", **style}))
+    return ax.add_artist(Line2D(*np.transpose(points), **{"linestyle": "none", **style}))
 
 
 def point_size(ax: Axes, n: int) -> float:
@@ -53,38 +55,40 @@ def point_size(ax: Axes, n: int) -> float:
 
 
 def draw_points(
-    ax: Axes, X: np.ndarray, labels: np.ndarray | None = None, colors: Colors = None, **style: Any
-) -> list[Artist]:
-    """Draw each cluster in its own color and shape, or every point in gray without labels."""
+    ax: Axes, X: np.ndarray, labels: np.ndarray | None, colors: Colors = IN_ORDER, **style: Any
+) -> None:
+    """Draw each cluster in its own color and shape, and points labeled -1 as hollow gray dots.
+
+    Without labels, every point is gray.
+    """
     theme, rows = theme_of(ax), sample_rows(len(X))
     shown = X[rows]
+    if len(shown) < len(X):
+        note_sample(ax, len(shown), len(X))
     style = {"ms": point_size(ax, len(shown)), "mew": 0} | style
-    artists = [] if len(shown) == len(X) else [note_sample(ax, len(shown), len(X))]
     if labels is None:
-        return [*artists, draw_marks(ax, shown, marker="o", color=theme.muted, **style)]
+        draw_marks(ax, shown, marker="o", color=theme.muted, **style)
+        return
     labels = labels[rows]
-    for cluster in np.flatnonzero(np.bincount(labels)).tolist():
-        number = int(cluster if colors is None else colors[cluster])
-        members = shown.compress(labels == cluster, axis=0)
-        look = {"marker": marker(number), "color": theme.color(number), "label": str(cluster)}
-        artists.append(draw_marks(ax, members, **look, **style))
-    return artists
+    if (labels == -1).any():
+        draw_marks(ax, shown[labels == -1], marker="o", ms=style["ms"], mfc="none", c=theme.muted)
+    for cluster in np.flatnonzero(np.bincount(labels[labels >= 0])).tolist():
+        look = {"marker": marker(colors[cluster]), "color": theme.color(colors[cluster])}
+        draw_marks(ax, shown.compress(labels == cluster, axis=0), label=cluster, **look, **style)
 
 
-def draw_centers(ax: Axes, centers: np.ndarray, colors: Colors = None) -> list[Artist]:
+def draw_centers(ax: Axes, centers: np.ndarray, colors: Colors = IN_ORDER) -> None:
     """Draw each center as a large cross: in its cluster's color, or in ink if there are many."""
     theme = theme_of(ax)
     inches = min(ax.bbox.size) / ax.figure.dpi
     size = float(np.clip(round(8.5 * inches**0.5 * min(1, 7 / (len(centers) or 1)) ** 0.5), 10, 17))
-    halo = draw_marks(ax, centers, marker="X", ms=size, mew=size / 4, color=theme.paper, zorder=4)
-    if len(centers) > len(theme.colors):  # Small crosses are lost among points of their color.
-        return [halo, draw_marks(ax, centers, marker="X", ms=size, mew=0, c=theme.ink, zorder=5)]
+    draw_marks(ax, centers, marker="X", ms=size, mew=size / 4, color=theme.paper, zorder=4)
+    if len(centers) > N_COLORS:  # Small crosses are lost among points of their color.
+        draw_marks(ax, centers, marker="X", ms=size, mew=0, color=theme.ink, zorder=5)
+        return
     style = {"marker": "X", "ms": size, "mew": size / 12, "mec": theme.ink, "zorder": 5}
-    numbers = range(len(centers)) if colors is None else colors
-    return [halo] + [
-        draw_marks(ax, center[np.newaxis], color=theme.color(number), **style)
-        for center, number in zip(centers, numbers, strict=False)
-    ]
+    for center, number in zip(centers, colors, strict=False):
+        draw_marks(ax, [center], color=theme.color(number), **style)
 
 
 def ray_tips(ax: Axes, centers: np.ndarray) -> np.ndarray:
@@ -95,24 +99,11 @@ def ray_tips(ax: Axes, centers: np.ndarray) -> np.ndarray:
     return 0.88 * np.nan_to_num(lengths.min(axis=1, keepdims=True), posinf=0) * centers
 
 
-def draw_rays(ax: Axes, tips: np.ndarray, colors: Colors = None) -> list[Artist]:
-    """Draw a ray from the origin to each tip, in its cluster's color."""
-    theme = theme_of(ax)
-    numbers = range(len(tips)) if colors is None else colors
-    return [
-        draw_marks(ax, np.array([(0, 0), tip]), linestyle="-", lw=2.5, color=theme.color(number))
-        for tip, number in zip(tips, numbers, strict=False)
-    ]
-
-
-def draw_origin(ax: Axes) -> None:
-    """Mark the point (0, 0), with a dotted line through it along each axis."""
-    theme = theme_of(ax)
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    lines = np.array([(left, 0), (right, 0), (np.nan, np.nan), (0, bottom), (0, top)])
-    draw_marks(ax, lines, linestyle=":", lw=1, color=theme.ink, zorder=1)
-    dot = {"marker": "o", "ms": 9, "color": theme.ink, "mec": theme.paper, "zorder": 3}
-    draw_marks(ax, np.zeros((1, 2)), **dot)
+def draw_lines(ax: Axes, starts: ArrayLike, ends: ArrayLike, **style: Any) -> None:
+    """Draw a line from each start to its end. One place may stand for all the starts or ends."""
+    breaks = np.full((1, 2), np.nan)
+    path = np.hstack(np.broadcast_arrays(starts, ends, breaks)).reshape(-1, 2)[:-1]
+    draw_marks(ax, path, **{"linestyle": "-", **style})
 
 
 def add_legend(ax: Axes, marks: Sequence[Artist], names: Sequence[str]) -> None:
@@ -122,18 +113,9 @@ def add_legend(ax: Axes, marks: Sequence[Artist], names: Sequence[str]) -> None:
         text.set_parse_math(False)
 
 
-def note_sample(ax: Axes, shown: int, total: int) -> Artist:
+def note_sample(ax: Axes, shown: int, total: int) -> None:
     """Say in a corner of the picture that it shows only some of the points."""
     theme = theme_of(ax)
-    return ax.text(
-        0.99,
-        0.015,
-        f"a sample: {shown:,} of {total:,} points",
-        transform=ax.transAxes,
-        ha="right",
-        va="bottom",
-        color=theme.ink,
-        fontsize=FONT_SIZE - 1,
-        bbox={"facecolor": theme.paper, "edgecolor": "none", "pad": 2},
-        zorder=6,
-    )
+    note = ax.text(0.99, 0.015, f"a sample: {shown:,} of {total:,} points", transform=ax.transAxes)
+    note.set(ha="right", va="bottom", color=theme.ink, fontsize=FONT_SIZE - 1, zorder=6)
+    note.set_bbox({"facecolor": theme.paper, "edgecolor": "none", "pad": 2})

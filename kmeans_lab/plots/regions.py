@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 
 from ..metrics import get_metric
-from .marks import Colors
+from .marks import IN_ORDER, Colors
 from .style import theme_of
 
 GRID = 96
@@ -21,9 +20,9 @@ def draw_regions(
     ax: Axes,
     centers: np.ndarray,
     metric: Any = "euclidean",
-    colors: Colors = None,
+    colors: Colors = IN_ORDER,
     X: np.ndarray | None = None,
-) -> Artist:
+) -> None:
     """Shade each center's region, out to the present limits of the Axes.
 
     Under Hamming distance only the values that occur in `X` mean anything, so every place
@@ -33,9 +32,8 @@ def draw_regions(
     size = GRID_FOR_FUNCTIONS if callable(metric) else GRID
     xs, ys = np.linspace(*ax.get_xlim(), size), np.linspace(*ax.get_ylim(), size)
     places = [xs, ys]
-    if measure.categorical:
-        known = centers if X is None else X
-        places = [snap(xs, known[:, 0]), snap(ys, known[:, 1])]
+    if measure.categorical and X is not None:
+        places = [snap(xs, X[:, 0]), snap(ys, X[:, 1])]
     grid = np.stack(np.meshgrid(*places), axis=-1).reshape(-1, 2)
     if measure.directional:
         grid[~grid.any(axis=1)] = 1  # The origin has no direction.
@@ -46,9 +44,9 @@ def draw_regions(
         (corners,), (codes,) = contours.filled(0, np.inf)  # type: ignore[misc]
         if corners is not None:
             outlines.append(Path(corners, codes))
-            tints.append(theme.tint(cluster if colors is None else colors[cluster]))
+            tints.append(theme.tint(colors[cluster]))
     style: dict[str, Any] = {"edgecolors": theme.border, "linewidths": 1.5, "zorder": 0}
-    return ax.add_collection(PathCollection(outlines, facecolors=tints, **style), autolim=False)
+    ax.add_collection(PathCollection(outlines, facecolors=tints, **style), autolim=False)
 
 
 def _leads(distances: np.ndarray) -> np.ndarray:

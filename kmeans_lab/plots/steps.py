@@ -1,14 +1,14 @@
 """What a picture of one step adds to a clustering: trails, changes, pseudocode and inertia."""
 
-import math
 import textwrap
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
 
-from .marks import draw_marks, draw_points, point_size
+from .marks import draw_lines, draw_marks, draw_points, point_size
 from .style import FONT_SIZE, theme_of
 
 PSEUDOCODE = {
@@ -19,6 +19,7 @@ PSEUDOCODE = {
     "update": "   move centers to the {center}",
 }
 SMALLEST_CODE = 8.5
+ROUND_LIMITS = MaxNLocator(1, steps=[1, 1.5, 2, 3, 5, 10])  # So that an axis seldom has to change.
 PHASE_MARKERS = {"assign": "o", "update": "X"}  # Points move in one, and crosses in the other.
 
 
@@ -32,10 +33,8 @@ def draw_trails(ax: Axes, places: np.ndarray, colors: np.ndarray) -> None:
 
 def draw_earlier_rays(ax: Axes, tips: np.ndarray, colors: np.ndarray) -> None:
     """Draw the trail of a ray: a dotted line in each direction that it has pointed."""
-    theme = theme_of(ax)
     for trail, number in zip(tips.swapaxes(0, 1), colors, strict=True):
-        spokes = np.stack([0 * trail, trail, np.nan * trail], axis=1).reshape(-1, 2)
-        draw_marks(ax, spokes, linestyle=":", lw=1.5, color=theme.color(number))
+        draw_lines(ax, (0, 0), trail, linestyle=":", lw=1.5, color=theme_of(ax).color(number))
 
 
 def outline_points(
@@ -62,8 +61,7 @@ def ring_points(ax: Axes, points: np.ndarray, among: int) -> None:
 def point_out_centers(ax: Axes, places: np.ndarray, right: np.ndarray) -> None:
     """Mark centers as wrong, with a dashed line from each to a ring where it belongs."""
     alarm = theme_of(ax).alarm
-    dashes = np.stack([places, right, np.nan * right], axis=1).reshape(-1, 2)
-    draw_marks(ax, dashes, linestyle="--", lw=2, color=alarm, zorder=3.5)
+    draw_lines(ax, places, right, linestyle="--", lw=2, color=alarm, zorder=3.5)
     draw_marks(ax, right, marker="o", ms=20, mfc="none", mec=alarm, mew=3, zorder=6)
 
 
@@ -93,7 +91,8 @@ def draw_inertia(
     """Draw the inertia after steps 1, 2, and so on, with room for `n_steps` from the `first`."""
     theme = theme_of(ax)
     curve = np.column_stack([np.arange(1, len(inertias) + 1), inertias])
-    right, top = _round_up(max(n_steps, 10)), _round_up(1.05 * max([first, *inertias]) or 1)
+    right = ROUND_LIMITS.tick_values(0, max(n_steps, 10))[-1]
+    top = ROUND_LIMITS.tick_values(0, 1.05 * max([first, *inertias]) or 1)[-1]
     ax.set(xlim=(0, right), ylim=(0, top), xlabel="step", ylabel="inertia")
     ax.locator_params(nbins=3)
     draw_marks(ax, curve, linestyle="-", lw=2, color=theme.muted)
@@ -103,13 +102,3 @@ def draw_inertia(
         draw_marks(ax, stops, marker=shape, ms=size, mew=0, color=theme.ink, clip_on=False)
     lit = {"mfc": "none", "mec": theme.color(1), "mew": 2.5, "clip_on": False}
     draw_marks(ax, curve[-1:], marker="o", ms=14, **lit)
-
-
-def _round_up(value: float) -> float:
-    """Return a round number that is no smaller, so that an axis seldom has to change.
-
-    >>> _round_up(812), _round_up(23)
-    (1000.0, 30.0)
-    """
-    power = 10.0 ** math.floor(math.log10(value))
-    return next(power * digits for digits in (1, 1.5, 2, 3, 5, 10) if power * digits >= value)

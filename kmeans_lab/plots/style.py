@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb, to_rgba
+from matplotlib.colors import to_rgba, to_rgba_array
 
 DPI = 96  # One pixel of a figure is then one CSS pixel.
 FONT_SIZE = 11
+N_COLORS = 8
 
 # Nine shapes against eight colors, so that no pairing repeats before the 73rd cluster.
 MARKERS = ("o", "s", "^", "D", "v", "P", "<", "*", ">")
@@ -26,14 +27,12 @@ class Theme:
 
     def color(self, number: int) -> str:
         """Return the color with this number; the colors repeat."""
-        return self.colors[number % len(self.colors)]
+        return self.colors[number % N_COLORS]
 
-    def tint(self, number: int, strength: float = 0) -> tuple[float, float, float]:
+    def tint(self, number: int, strength: float = 0) -> tuple[float, ...]:
         """Return a wash of the color with this number over the paper."""
-        strength = strength or self.wash
-        pairs = zip(to_rgb(self.color(number)), to_rgb(self.paper), strict=True)
-        red, green, blue = (strength * color + (1 - strength) * paper for color, paper in pairs)
-        return red, green, blue
+        color, paper = to_rgba_array([self.color(number), self.paper])
+        return tuple(paper + (strength or self.wash) * (color - paper))[:3]
 
 
 OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")

@@ -12,8 +12,13 @@ from .live import Live
 from .views import Points, axis_menus, count, fit_quietly, number, scaler_menu
 
 
-class Explorer(Live):
-    """The widget that `explore` returns.
+class explore(Live):
+    """A widget that clusters X, with controls for K, the seed, the metric and the scaler.
+
+    Parameters
+    ----------
+    X : array of shape (n_samples, n_features), DataFrame or Dataset
+        Of more than 20,000 rows, a sample of that many is clustered and drawn.
 
     Attributes
     ----------
@@ -21,6 +26,13 @@ class Explorer(Live):
         The fitted model on screen.
     scaler : scaler or None
         The fitted scaler whose output the model was given.
+
+    Examples
+    --------
+    >>> widget = explore([[0, 0], [0, 2], [9, 0], [9, 2]])
+    >>> widget.controls["k"].value = 2
+    >>> sorted(widget.model.cluster_centers_.tolist())
+    [[0.0, 1.0], [9.0, 1.0]]
     """
 
     model: KMeans
@@ -55,26 +67,11 @@ class Explorer(Live):
         limitation = data.draw(ax, model, self._keep_colors(model.labels_, k), across, up)
         points.mention_sample(ax)
         sizes = sorted(np.bincount(model.labels_, minlength=k), reverse=True)
+        clustered = count(len(points.everything), "point")
+        if points.left_out:
+            clustered = f"A sample of {len(points.X):,} of the {clustered}"
         return (
-            f"{points.describe()} in {count(k, 'cluster')} ({', '.join(map(str, sizes))}). "
+            f"{clustered} in {count(k, 'cluster')} ({', '.join(map(str, sizes))}). "
             f"Inertia {number(model.inertia_)} after {count(model.n_iter_, 'iteration')}. "
             f"{limitation}"
         ).strip()
-
-
-def explore(X: Any) -> Explorer:
-    """Return a widget that clusters X, with controls for K, the seed, the metric and the scaler.
-
-    Parameters
-    ----------
-    X : array of shape (n_samples, n_features), DataFrame or Dataset
-        Of more than 20,000 rows, a sample of that many is clustered and drawn.
-
-    Examples
-    --------
-    >>> widget = explore([[0, 0], [0, 2], [9, 0], [9, 2]])
-    >>> widget.controls["k"].value = 2
-    >>> sorted(widget.model.cluster_centers_.tolist())
-    [[0.0, 1.0], [9.0, 1.0]]
-    """
-    return Explorer(X)

@@ -21,19 +21,28 @@ from .views import count, fit_quietly
 SAMPLE = 6000  # More pixels than this hardly improve the palette.
 
 
-class PhotoCompressor(Live):
-    """The widget that `compress_photo` returns.
+class compress_photo(Live):
+    """A widget that repaints a photograph in K colors, and says how much space that saves.
+
+    A photo is shrunk to at most 720 pixels a side, and the colors are fitted to 6,000 pixels.
 
     Attributes
     ----------
     original, compressed : uint8 array of shape (height, width, 3)
     palette : uint8 array of shape (K, 3)
+
+    Examples
+    --------
+    >>> widget = compress_photo()
+    >>> widget.controls["k"].value = 16
+    >>> widget.palette.shape, widget.compressed.shape
+    ((16, 3), (200, 300, 3))
     """
 
     compressed: np.ndarray
     palette: np.ndarray
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path = FOLDER / "coffee.png") -> None:
         self._use(read_photo(path))
         self.upload = Upload("Upload a photo", "image/*", MAX_BYTES)
         controls = {"k": notches("K", [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64], 4)}
@@ -65,12 +74,11 @@ class PhotoCompressor(Live):
         self.compressed = repainted.take(self._color_of_pixel, axis=0).reshape(self.original.shape)
         self.palette = np.unique(centers, axis=0)
 
+        k = len(self.palette)
         _draw(left, self.original, self._sample, f"Original: {count(len(self._colors), 'color')}")
-        _draw(
-            right, self.compressed, self.palette, f"Palette of {count(len(self.palette), 'color')}"
-        )
+        _draw(right, self.compressed, self.palette, f"Palette of {count(k, 'color')}")
         height, width, _ = self.original.shape
-        bits = math.ceil(math.log2(len(self.palette)))
+        bits = math.ceil(math.log2(k))
         before, after = self.original.size, math.ceil(height * width * bits / 8) + self.palette.size
         return (
             f"At {width} by {height} pixels, the photo takes {before:,} bytes in full color. "
@@ -88,16 +96,3 @@ def _draw(ax: Axes, photo: np.ndarray, colors: np.ndarray, title: str) -> None:
     gap = np.broadcast_to(paper, (height // 40 + 1, width, 3))
     draw_image(ax, np.vstack([photo, gap, np.broadcast_to(strip, (height // 8 + 1, width, 3))]))
     ax.set_title(title)
-
-
-def compress_photo(path: str | Path = FOLDER / "coffee.png") -> PhotoCompressor:
-    """Return a widget that repaints a photograph in K colors, and says how much space that saves.
-
-    A photo is shrunk to at most 720 pixels a side, and the colors are fitted to 6,000 pixels.
-
-    >>> widget = compress_photo()
-    >>> widget.controls["k"].value = 16
-    >>> widget.palette.shape, widget.compressed.shape
-    ((16, 3), (200, 300, 3))
-    """
-    return PhotoCompressor(path)

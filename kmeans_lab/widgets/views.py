@@ -38,7 +38,6 @@ class Scaled:
 
     X: np.ndarray
     names: list[str]
-    kind: str = NO_SCALER
     scaler: Any = None
 
     def plane(self, across: int = PROJECTION, up: int = PROJECTION) -> Plane:
@@ -86,12 +85,13 @@ class Points:
     """The user's data as numbers, of which a widget clusters a sample if there is very much."""
 
     def __init__(self, data: Any, most: int = MAX_POINTS) -> None:
-        names = getattr(data, "feature_names", getattr(data, "columns", None))
-        self.everything = as_numbers(data.X if hasattr(data, "feature_names") else data).copy()
+        y, names = None, getattr(data, "columns", None)
+        if isinstance(data, Dataset):
+            data, y, names = data.X, data.y, data.feature_names
+        self.everything = as_numbers(data).copy()
         rows = sample_rows(len(self.everything), most)
         self.X = self.everything[rows]
-        y = data.y if isinstance(data, Dataset) else None  # Names, such as species, fix colors.
-        self.classes = np.asarray(y)[rows] if y is not None and are_names(y) else None
+        self.classes = y[rows] if y is not None and are_names(y) else None  # They fix the colors.
         self.names = feature_names(self.X.shape[1]) if names is None else [*map(str, names)]
         self.left_out = len(self.everything) - len(self.X)
         self._scaled: dict[str, Scaled] = {}
@@ -116,11 +116,6 @@ class Points:
         if self.left_out and len(self.X) <= MAX_POINTS:  # Past that, `draw_points` says it.
             note_sample(ax, len(self.X), len(self.X) + self.left_out)
 
-    def describe(self) -> str:
-        """Return how many points are clustered, in words."""
-        total = count(len(self.X) + self.left_out, "point")
-        return f"A sample of {len(self.X):,} of the {total}" if self.left_out else total
-
     def scaled(self, name: str = NO_SCALER) -> Scaled:
         """Return the points after the scaler with this name."""
         if name not in self._scaled:
@@ -129,25 +124,20 @@ class Points:
             else:
                 scaler = SCALERS[name]().fit(self.X)
                 names = [f"{feature} (scaled)" for feature in self.names]
-                self._scaled[name] = Scaled(scaler.transform(self.X), names, name, scaler)
+                self._scaled[name] = Scaled(scaler.transform(self.X), names, scaler)
         return self._scaled[name]
 
     def metrics(self) -> list[str]:
         """Return the metrics that suit the data: Hamming only if it is discrete."""
         whole = np.array_equal(self.X, self.X.round())
         discrete = whole and all(len(np.unique(x)) <= MOST_DISCRETE_VALUES for x in self.X.T)
-        return metric_names(discrete)
+        return [name for name, metric in METRICS.items() if discrete or not metric.categorical]
 
 
 def fit_quietly(model: KMeans, X: np.ndarray) -> KMeans:
     """Fit the model without a warning, which would pile up under the widget with every move."""
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return model.fit(X)
-
-
-def metric_names(discrete: bool) -> list[str]:
-    """Return the metrics to offer. One that compares categories needs discrete data."""
-    return [name for name, metric in METRICS.items() if discrete or not metric.categorical]
 
 
 def start_names(metric: Any = "euclidean") -> dict[str, str]:

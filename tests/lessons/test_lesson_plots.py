@@ -1,7 +1,8 @@
 import numpy as np
+import pytest
 from pytest import approx
 
-from kmeans_lab import KMeans, plots
+from kmeans_lab import KMeans, datasets, plots
 from kmeans_lab.plots.charts import draw_silhouettes
 
 X = np.array([[0, 0], [0, 1], [5, 5], [6, 5]])
@@ -64,8 +65,46 @@ def test_spreads_keeps_equal_values_apart():
 
 def test_silhouette_bars_are_sorted_within_clusters_and_equally_thick():
     _, (ax,) = plots.figure(alt="Silhouettes")
-    draw_silhouettes(ax, np.array([0.2, -0.1, 0.8]), np.array([0, 1, 0]), None)
+    draw_silhouettes(ax, np.array([0.2, -0.1, 0.8]), np.array([0, 1, 0]), [0, 1])
     first, second = (patch.get_xy() for patch in ax.patches)
     assert first[1:5, 0].tolist() == [0.8, 0.8, 0.2, 0.2] and second[:, 0].min() == -0.1
     assert np.ptp(first[:, 1]) == approx(2 * np.ptp(second[:, 1]))
     assert ax.lines[0].get_xdata() == approx([0.3, 0.3])
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [
+        {1: -3, 2: -1},
+        {-3: 1, 0: 2, 20: 1},
+        {1990: 1, 2000: 2, 2020: 1},
+        {step / 100: step for step in range(100)},
+        {1: np.nan, 2: 1, 3: 2},
+    ],
+)
+def test_any_curve_is_in_view_fills_its_panel_and_has_few_ticks(curve):
+    (ax,) = plots.curves({"score": curve}).axes
+    points = [point for point in curve.items() if not np.isnan(point[1])]
+    assert all(ax.viewLim.contains(*point) for point in points)
+    assert ax.viewLim.width < 1.5 * np.ptp(list(curve)) and len(ax.get_xticks()) <= 10
+
+
+def test_spreads_shows_values_below_zero():
+    (ax,) = plots.spreads({"silhouettes": [-0.2, 0.5]}).axes
+    assert ax.get_xlim()[0] < -0.2
+
+
+def test_cosine_centers_do_not_push_the_points_aside():
+    far = np.random.default_rng(0).normal(100, 1, (20, 3))
+    (ax,) = plots.compare(far, {"cosine": KMeans(2, metric="cosine", random_state=0).fit(far)}).axes
+    assert ax.viewLim.height < 10
+
+
+def test_compare_takes_a_flat_list_and_more_columns_than_results():
+    (ax,) = plots.compare([0, 1, 9], {"run": KMeans(2).fit([0, 1, 9])}, columns=3).axes
+    assert color_at(ax, [0, 0]) == color_at(ax, [1, 0]) != color_at(ax, [9, 0])
+
+
+def test_trials_refuses_a_shape_without_true_groups():
+    with pytest.raises(ValueError, match="'square' has no true groups"):
+        plots.trials({"square": datasets.uniform()}, lambda X, k: np.zeros(len(X)))

@@ -124,8 +124,10 @@ def test_an_image_is_drawn_the_right_way_up():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"labels": [0, 1]}, "one entry for each of 3 points"),
+        ({"labels": [0, 1]}, r"labels has shape \(2,\), but there are 3 points"),
         ({"centers": [[1, 2, 3]]}, "centers has 3 features, but X has 2"),
+        ({"labels": [0, 1, 1], "colors": ["red", "blue"]}, "a whole number for each cluster"),
+        ({"labels": [0, 1, 1], "colors": [3]}, "a whole number for each cluster"),
         ({"regions": True}, "Regions need centers"),
         ({"names": ["only"]}, "names has 1"),
     ],

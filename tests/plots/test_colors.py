@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 from scipy.spatial.distance import pdist
+from sklearn.cluster import DBSCAN
 
+from kmeans_lab import plots
+from kmeans_lab.datasets import Dataset
 from kmeans_lab.plots import ColorKeeper, match_colors
 from kmeans_lab.plots.style import DARK, LIGHT
 
@@ -67,3 +70,56 @@ def test_classes_keep_their_colors_whatever_came_before():
     assert keep([0] * 6).tolist() == [0]
     assert keep([0, 0, 1, 1, 1, 1]).tolist() == [2, 0]
     assert keep([1, 1, 2, 2, 3, 0]).tolist() == [1, 2, 0, 3]
+
+
+X = np.array([[0, 0], [0, 1], [5, 5], [6, 5], [9, 0], [9, 1]])
+GROUPS = np.array([0, 0, 1, 1, 2, 2])
+SHAPE = Dataset(X, GROUPS, ["x", "y"], "Three pairs")
+PLOTS = {
+    "clusters": lambda labels: plots.clusters(X, labels),
+    "keeper": lambda labels: plots.clusters(X, labels, colors=ColorKeeper()(labels)),
+    "matched": lambda labels: plots.clusters(X, labels, colors=match_colors(labels, GROUPS)),
+    "compare": lambda labels: plots.compare(X, {"first": labels, "second": labels}),
+    "trials": lambda labels: plots.trials({"pairs": SHAPE}, lambda X, k: labels),
+}
+
+
+def fills(fig):
+    """The color inside each point of X in the last panel."""
+    lines = fig.axes[-1].lines
+    return [
+        next(line.get_markerfacecolor() for line in lines if point in line.get_xydata().tolist())
+        for point in X.tolist()
+    ]
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+@pytest.mark.parametrize(
+    "names", [(0, 8, 16), (1, 9, 2), (10**12, 8, -8), (0.0, 8.0, 0.5), ("0", "8", "b")], ids=str
+)
+def test_three_clusters_have_three_colors_whatever_their_labels(plot, names):
+    shown = fills(PLOTS[plot](np.array(names)[GROUPS]))
+    assert shown[::2] == shown[1::2] and len(set(shown) & set(LIGHT.colors)) == 3
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+@pytest.mark.parametrize("names", [(-1, 0, 1), (-1, 8, 16), (-1, -1, -1)], ids=str)
+def test_points_in_no_cluster_are_hollow_in_every_plot(plot, names):
+    labels = np.array(names)[GROUPS]
+    shown = fills(PLOTS[plot](labels))
+    assert [fill == "none" for fill in shown] == (labels == -1).tolist()
+    assert len(set(shown)) == len(set(names))
+
+
+def test_a_part_of_a_clustering_keeps_its_colors():
+    assert fills(plots.clusters(X, [0, 0, 2, 2, 5, 5]))[::2] == [LIGHT.color(n) for n in (0, 2, 5)]
+
+
+def test_labels_are_the_rows_of_the_centers_even_if_most_clusters_are_empty():
+    centers = np.full((12, 2), 20)
+    assert fills(plots.clusters(X, [0, 0, 9, 9, 11, 11], centers))[2] == LIGHT.color(9)
+
+
+def test_compare_takes_a_fitted_model_of_scikit_learn():
+    shown = fills(plots.compare(X, {"groups": GROUPS, "DBSCAN": DBSCAN(2, min_samples=2).fit(X)}))
+    assert shown == [LIGHT.color(group) for group in GROUPS]

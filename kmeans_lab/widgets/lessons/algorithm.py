@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from ...datasets import SHAPES
 from ...kmeans import KMeans
 from ...lloyd import assign
-from ...plots.clustering import clusters
-from ...plots.marks import draw_centers, draw_marks, draw_points
+from ...plots import clusters
+from ...plots.marks import draw_centers, draw_lines, draw_points
 from ...plots.style import theme_of
 from ..controls import choice, slider
 from ..handles import Handles
@@ -33,8 +33,7 @@ def place_centers() -> Live:
         centers[:] = centers.clip(X.min(axis=0), X.max(axis=0))  # None may get out of reach.
         labels = assign(X, centers)
         inertia = ((X - centers[labels]) ** 2).sum()
-        spokes = np.stack([X, centers[labels], np.nan * X], axis=1).reshape(-1, 2)
-        draw_marks(ax, spokes, linestyle="-", lw=0.4, color=theme_of(ax).muted, zorder=1)
+        draw_lines(ax, X, centers[labels], lw=0.4, color=theme_of(ax).muted, zorder=1)
         clusters(X, labels, centers, ax=ax, include=X, title=f"Inertia {number(inertia)}")
         handles.show(ax, centers)
         verdict = "That is within 5% of" if inertia <= 1.05 * lowest else "Try to get near"
@@ -60,12 +59,10 @@ def best_center(cost: str = "squared distances") -> Live:
 
     def draw(line_ax: Axes, cost_ax: Axes, center: float, last: int, cost: str) -> str:
         theme, points = theme_of(line_ax), np.array([1, 2, 3, 4, last])
-        rows = np.arange(1, len(points) + 1)
-        for point, row in zip(points, rows, strict=True):
-            reach = np.array([(point, row), (center, row)])
-            draw_marks(line_ax, reach, linestyle="-", color=theme.muted)
-        draw_marks(line_ax, np.array([(center, 0), (center, 5)]), linestyle=":", color=theme.ink)
-        draw_points(line_ax, np.column_stack([points, rows]), np.zeros(len(points), int))
+        dots = np.column_stack([points, np.arange(1, 6)])  # Each has a row of its own.
+        draw_lines(line_ax, dots, dots * (0, 1) + (center, 0), color=theme.muted)
+        draw_lines(line_ax, (center, 0), (center, 5), linestyle=":", color=theme.ink)
+        draw_points(line_ax, dots, np.zeros(len(dots), int))
         draw_centers(line_ax, np.array([(center, 0)]))
         line_ax.set(xlim=(-1, FARTHEST + 1), ylim=(-0.6, 5.6), yticks=[], xlabel="position")
         line_ax.set_title(f"Points at 1, 2, 3, 4 and {last}")

@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...datasets import SHAPES, overlapping
-from ...plots.marks import draw_centers, draw_marks, draw_points, frame, point_size
+from ...plots import clusters, match_colors
+from ...plots.marks import draw_marks, draw_points
 from ...plots.style import theme_of
-from ...plots.trials import draw_trial
 from ...scores import adjusted_rand_score
 from ..controls import choice, notches, slider
 from ..live import Live
@@ -32,21 +32,15 @@ def softness(
 
     def draw(points_ax: Axes, weights_ax: Axes, stiffness: float) -> str:
         weights, centers = soft_kmeans(X.copy(), X[::100].copy(), stiffness)
-        labels, is_sure = weights.argmax(axis=1), weights.max(axis=1) >= SURE
-        size = point_size(points_ax, len(X))
-        hollow = {"marker": "o", "ms": size, "mfc": "none", "mec": theme_of(points_ax).muted}
-        frame(points_ax, X)
-        for ax, places in (points_ax, X), (weights_ax, np.column_stack([X[:, 0], weights[:, 0]])):
-            draw_marks(ax, places[~is_sure], **hollow)
-            draw_points(ax, places[is_sure], labels[is_sure], ms=size)
-        draw_centers(points_ax, centers)
-        points_ax.set(xlabel="x", ylabel="y", title="Hollow points are in doubt")
+        labels = np.where(weights.max(axis=1) >= SURE, weights.argmax(axis=1), -1)
+        clusters(X, labels, centers, ax=points_ax, title="Hollow points are in doubt")
+        draw_points(weights_ax, np.column_stack([X[:, 0], weights[:, 0]]), labels)
         weights_ax.set(xlim=(-4.5, 4.5), ylim=(-0.05, 1.05), xlabel="x", ylabel="weight")
         weights_ax.set_title("Weight in the right-hand cluster")
         merged = " The three centers have merged." if np.ptp(centers, axis=0).max() < 0.01 else ""
         return (
-            f"At stiffness {stiffness:g}, {(~is_sure).sum()} of the {len(X)} points are in doubt: "
-            f"no cluster has {SURE:.0%} of their weight.{merged}"
+            f"At stiffness {stiffness:g}, {(labels < 0).sum()} of the {len(X)} points are in "
+            f"doubt: no cluster has {SURE:.0%} of their weight.{merged}"
         )
 
     return Live(draw, {"stiffness": notches("Stiffness", STIFFNESSES, 1)}, panels=2, height=340)
@@ -65,10 +59,9 @@ def neighborhoods(dbscan: Callable[[np.ndarray, float], np.ndarray]) -> Live:
         data = SHAPES[shape]()
         assert data.y is not None
         labels = np.asarray(dbscan(data.X.copy(), radius))
-        draw_trial(true_ax, data, data.y)
-        draw_trial(found_ax, data, labels)
-        true_ax.set_title("The true groups")
-        found_ax.set_title(f"DBSCAN, radius {radius:g}")
+        clusters(data.X, data.y, ax=true_ax, title="The true groups")
+        colors = match_colors(labels, data.y)
+        clusters(data.X, labels, ax=found_ax, colors=colors, title=f"DBSCAN, radius {radius:g}")
         angles = np.linspace(0, 2 * np.pi, 60)
         circle = data.X[0] + radius * np.column_stack([np.cos(angles), np.sin(angles)])
         draw_marks(found_ax, circle, linestyle="-", color=theme_of(found_ax).ink)

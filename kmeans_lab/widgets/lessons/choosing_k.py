@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from ... import datasets
 from ...kmeans import KMeans
+from ...plots import ColorKeeper
 from ...plots.charts import draw_silhouettes
-from ...plots.colors import ColorKeeper
 from ...scalers import StandardScaler
 from ...scores import silhouette_samples
 from ..controls import choice, slider
@@ -55,14 +55,7 @@ def silhouettes(X: Any = None) -> Live:
     return Live(draw, controls, panels=[4, 3])
 
 
-def _standardized(data: datasets.Dataset) -> datasets.Dataset:
-    return replace(data, X=StandardScaler().fit_transform(data.X))
-
-
 def _examples() -> dict[str, Any]:
-    return {
-        "four blobs": datasets.blobs(n_blobs=4).X,
-        "penguins, standardized": _standardized(datasets.penguins()),
-        "wine, standardized": _standardized(datasets.wine()),
-        "no clusters": datasets.uniform().X,
-    }
+    real = {"penguins, standardized": datasets.penguins(), "wine, standardized": datasets.wine()}
+    scaled = {name: replace(d, X=StandardScaler().fit_transform(d.X)) for name, d in real.items()}
+    return {"four blobs": datasets.blobs(n_blobs=4), **scaled, "no clusters": datasets.uniform()}

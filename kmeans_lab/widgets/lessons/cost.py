@@ -26,7 +26,6 @@ def rechecks() -> Live:
     steps = [step for step in later if step.phase == "assign"]
     history = recheck_history(X, start.centers)
     percents = [100 * len(rows) / len(X) for rows in history]
-    curve = np.column_stack([np.arange(1, len(steps) + 1), percents])
 
     def draw(points_ax: Axes, curve_ax: Axes, iteration: int) -> str:
         theme, step, rows = theme_of(points_ax), steps[iteration - 1], history[iteration - 1]
@@ -38,8 +37,8 @@ def rechecks() -> Live:
         draw_centers(points_ax, step.centers)
         points_ax.set(xlabel="x", ylabel="y", title="Bold points have to be measured")
 
-        draw_marks(curve_ax, curve, linestyle="-", lw=2, color=theme.color(0))
-        draw_marks(curve_ax, curve[[iteration - 1]], marker="o", ms=10, color=theme.ink)
+        curve_ax.plot(range(1, len(steps) + 1), percents, lw=2, color=theme.color(0))
+        curve_ax.plot(iteration, percents[iteration - 1], "o", ms=10, color=theme.ink)
         curve_ax.set(xlim=(0, len(steps) + 1), ylim=(0, 105))
         curve_ax.set(xlabel="iteration", ylabel="points to measure (%)")
         return (

@@ -5,9 +5,7 @@ from matplotlib.axes import Axes
 
 from ...datasets import blobs, wine
 from ...kmeans import KMeans
-from ...plots.clustering import clusters
-from ...plots.colors import match_colors
-from ...plots.marks import draw_marks
+from ...plots import clusters, match_colors
 from ...plots.plane import principal_plane
 from ...plots.style import FONT_SIZE, theme_of
 from ...scalers import StandardScaler
@@ -62,12 +60,11 @@ def _draw_pairs(ax: Axes, X: np.ndarray, classes: np.ndarray) -> None:
     products, (first, second) = X @ X.T, np.triu_indices(len(X), 1)
     squares = products[first, first] + products[second, second] - 2 * products[first, second]
     distances, same = np.sqrt(squares.clip(0)), classes[first] == classes[second]
-    theme, middles, top = theme_of(ax), (BINS[1:] + BINS[:-1]) / 2, 0.0
+    ink, middles = theme_of(ax).ink, (BINS[1:] + BINS[:-1]) / 2
     for pairs, style in (same, "-"), (~same, "--"):
         shares = np.histogram(distances[pairs] / distances.mean(), BINS)[0] / pairs.sum()
-        draw_marks(ax, np.column_stack([middles, shares]), linestyle=style, lw=2, color=theme.ink)
-        top = max(top, shares.max())
-    key = "Solid: same class\nDashed: different classes"
-    ax.text(0.05, 1.3 * top, key, va="top", color=theme.ink, fontsize=FONT_SIZE)
+        ax.plot(middles, shares, style, lw=2, color=ink)
+    key, top = "Solid: same class\nDashed: different classes", ax.dataLim.ymax
+    ax.text(0.05, 1.3 * top, key, va="top", color=ink, fontsize=FONT_SIZE)
     ax.set(xlim=(0, BINS[-1]), ylim=(0, 1.35 * top), yticks=[], title="Distances between points")
     ax.set(xlabel="distance, with the average as 1", ylabel="share of pairs")

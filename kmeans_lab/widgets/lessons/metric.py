@@ -6,15 +6,13 @@ from matplotlib.axes import Axes
 from ...datasets import uniform
 from ...kmeans import KMeans
 from ...metrics import METRICS
-from ...plots.clustering import clusters
-from ...plots.colors import match_colors
-from ...plots.marks import draw_marks, draw_origin
+from ...plots import clusters, match_colors
+from ...plots.marks import draw_lines, draw_marks
 from ...plots.style import theme_of
 from ...scores import adjusted_rand_score
 from ..controls import slider
 from ..handles import Handles
 from ..live import Live
-from ..views import Scaled
 
 FARTHEST_OUTLIER = 30
 MOST_OUTLIERS = 12
@@ -42,7 +40,10 @@ def metric_regions() -> Live:
             labels[metric] = METRICS[metric].distances(X, centers[:k]).argmin(axis=1)
             clusters(X, labels[metric], centers[:k], ax=ax, metric=metric, regions=True, include=X)
             ax.set_title(metric.capitalize())
-            draw_origin(ax)
+            theme = theme_of(ax)
+            for draw_axis in ax.axhline, ax.axvline:
+                draw_axis(0, linestyle=":", lw=1, color=theme.ink, zorder=1)
+            draw_marks(ax, [(0, 0)], marker="o", ms=9, color=theme.ink, mec=theme.paper, zorder=3)
         handles.show(axes[0], centers[:k])
         differ = {metric: (labels[metric] != labels["euclidean"]).sum() for metric in labels}
         return (
@@ -68,22 +69,21 @@ def outliers() -> Live:
     groups = np.arange(40) % 2
     crowd = rng.normal(np.array([(0, 7), (0, -7)])[groups], 1)
     strays = rng.normal((0, 7), 1, size=(MOST_OUTLIERS, 2))
-    look = {"regions": False, "equal": True, "include": [(FARTHEST_OUTLIER + 2, 0)]}
+    edge = [(FARTHEST_OUTLIER + 2, 0)]
 
     def draw(*axes: Axes, distance: int, n_outliers: int) -> str:
         X = np.vstack([crowd, strays[:n_outliers] + np.array([distance, 0])])
         caption = f"{n_outliers} outliers are moved {distance} to the right of the upper group."
         for ax, (metric, center) in zip(axes, CENTERS.items(), strict=True):
             model = KMeans(2, metric=metric, n_init=10, random_state=0).fit(X)
-            found = model.labels_[: len(crowd)]
+            centers, found = model.cluster_centers_, model.labels_[: len(crowd)]
             colors, title = match_colors(found, groups, 2), f"{metric.capitalize()}, with {center}s"
-            Scaled(X, ["x", "y"]).draw(ax, model, colors, **look, title=title)
+            clusters(X, model.labels_, centers, ax=ax, colors=colors, include=edge, title=title)
             # A line from the middle of the upper group shows how far its center was pulled.
-            pull = np.array([(0, 7), model.cluster_centers_[found[0]]])
-            draw_marks(ax, pull, linestyle="-", lw=3, color=theme_of(ax).ink, zorder=3)
+            draw_lines(ax, (0, 7), centers[found[0]], lw=3, color=theme_of(ax).ink, zorder=3)
             ax.axvline(0, linestyle=":", color=theme_of(ax).muted, zorder=0)
             apart = adjusted_rand_score(groups, found) > 0.5
-            moved = f"keeps the groups apart: its {center} is at x = {pull[1, 0]:z.1f}"
+            moved = f"keeps the groups apart: its {center} is at x = {centers[found[0], 0]:z.1f}"
             verdict = moved if apart else "merges the groups"
             caption += f" {metric.capitalize()} {verdict}."
         return caption

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from ...datasets import SHAPES
 from ...kmeans import KMeans
-from ...plots.colors import ColorKeeper, match_colors
+from ...plots import ColorKeeper, match_colors
 from ...scores import adjusted_rand_score
 from ..controls import choice, main, notches, seed_slider, slider, toggle
 from ..live import Live

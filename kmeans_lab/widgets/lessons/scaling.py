@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...kmeans import KMeans
+from ...plots import ColorKeeper, match_colors
 from ...plots.charts import draw_shares, percent
-from ...plots.colors import ColorKeeper, match_colors
 from ...plots.style import shorten
 from ...scalers import SCALERS
 from ...scores import adjusted_rand_score
@@ -47,8 +47,9 @@ def stretch(X: Any = None) -> Live:
         names, stretched = points.names, points.X.copy()
         stretched[:, feature] *= factor
         data = points.replaced(stretched).scaled(scaler)
-        model = _fit(data.X, k)
-        before = groups if X is None else _fit(points.X, k).labels_
+        model = KMeans(k, n_init=10, random_state=0)
+        before = groups if X is None else model.fit_predict(points.X)
+        model.fit(data.X)
         colors = match_colors(model.labels_, keep_colors(before)[before], k)
         if X is None:  # The upper cluster keeps its color, or the left one once the cut has turned.
             across, up = model.cluster_centers_[0] - model.cluster_centers_[1]
@@ -83,7 +84,3 @@ def stretch(X: Any = None) -> Live:
             "k": slider("K", 2, most, min(3, most)),
         }
     return Live(draw, {"factor": factor, **controls}, panels=[2, 1], height=340)
-
-
-def _fit(X: np.ndarray, k: int) -> KMeans:
-    return KMeans(k, n_init=10, random_state=0).fit(X)

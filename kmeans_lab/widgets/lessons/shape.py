@@ -5,9 +5,8 @@ from matplotlib.axes import Axes
 
 from ...datasets import SHAPES, circles
 from ...kmeans import KMeans
-from ...plots.clustering import clusters
-from ...plots.colors import ColorKeeper, match_colors
-from ...plots.marks import draw_marks
+from ...plots import ColorKeeper, clusters, match_colors
+from ...plots.marks import draw_lines, draw_marks
 from ...plots.style import theme_of
 from ...scores import adjusted_rand_score
 from ..controls import choice, seed_slider, slider
@@ -74,10 +73,9 @@ def polar() -> Live:
         title = "The same clusters, back in x and y"
         clusters(data.X, model.labels_, ax=plane_ax, colors=colors, title=title)
         theme = theme_of(plane_ax)
-        star = {"marker": "*", "ms": 20, "color": theme.ink, "mec": theme.paper}
-        jump = np.array([(plane_ax.get_xlim()[0], MIDDLE), (pole, MIDDLE)])
-        draw_marks(plane_ax, jump, linestyle="--", color=theme.ink)
-        draw_marks(plane_ax, jump[1:], **star)
+        edge = (plane_ax.get_xlim()[0], MIDDLE)
+        draw_lines(plane_ax, edge, (pole, MIDDLE), linestyle="--", color=theme.ink)
+        draw_marks(plane_ax, [(pole, MIDDLE)], marker="*", ms=20, color=theme.ink, mec=theme.paper)
         strayed = colors[model.labels_] != groups
         outcome = f"Measured from ({pole:g}, {MIDDLE}), the disc and the ring are separated"
         if strayed[groups == 0].any():
