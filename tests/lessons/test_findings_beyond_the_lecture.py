@@ -1,6 +1,7 @@
 """What the prose of lessons 06 and 07 says is true of their own experiments."""
 
 from itertools import pairwise
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from scipy.spatial.distance import cdist
 from kmeans_lab import KMeans, datasets, silhouette_samples, silhouette_score
 from kmeans_lab import adjusted_rand_score as agreement
 from kmeans_lab.lloyd import assign
-from kmeans_lab.nearest import recheck_history
+from kmeans_lab.nearest import Margins, recheck_history
 from kmeans_lab.plots.plane import principal_plane
 
 
@@ -50,6 +51,14 @@ class TestCost:
         run = lesson("06")
         assert run.measured < 0.25
         assert np.array_equal(run.fast.labels_, run.plain.labels)
+
+    def test_the_library_uses_margins_on_the_large_job_and_not_on_the_small(self, lesson):
+        run, model = lesson("06"), KMeans(6, random_state=0)
+        with patch("kmeans_lab.engine.runs.Margins", wraps=Margins) as margins:
+            model.fit(run.X)
+            margins.assert_not_called()
+            model.fit(run.many)
+            margins.assert_called_once()
 
     def test_a_point_is_measured_when_the_two_largest_moves_have_used_up_its_margin(self, lesson):
         run = lesson("06")
