@@ -78,3 +78,20 @@ def test_columns_whose_gaps_add_up_do_not_cost_most_rows(tmp_path):
     (table := table.add_prefix("x")).to_csv(tmp_path / "t.csv", index=False)
     assert 2 <= len(columns := suggested(tmp_path / "t.csv")) < 10
     assert len(table[columns].dropna()) >= 100
+
+
+def test_one_value_is_of_use_only_as_a_category_beside_gaps():
+    full, with_gaps = Column(pd.Series([2020] * 9)), Column(pd.Series([2020] * 8 + [None]))
+    assert full.objection(True) == with_gaps.objection(False) == "has only one value"
+    assert not with_gaps.objection(True)
+
+
+def test_an_infinite_value_makes_no_label():
+    assert not Column(pd.Series([1, 2, np.inf] * 9)).doubt
+
+
+def test_gaps_cost_nothing_in_unchecked_columns_or_as_categories(tmp_path):
+    (tmp_path / "t").write_text("t,x\n" + "a,1.5\n,2.5\n,3.5\nb,\nb,\n" * 2 + ",7.5\n")
+    assert suggested(tmp_path / "t") == ["x"]
+    (tmp_path / "t").write_text("t,x\n" + "a,1.5\n,2.5\n,3.5\n" * 3)
+    assert not any(Reading.of(tmp_path / "t", {}).objections(True).values())

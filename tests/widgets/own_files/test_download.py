@@ -79,6 +79,11 @@ def test_each_label_lands_in_its_column(tmp_path, text, expected):
     assert download(tmp_path / "t", **options).decode() == expected
 
 
+def test_without_names_a_short_last_row_is_filled_up(tmp_path):
+    (tmp_path / "t").write_text("1.5,7,2\n3.5,1,4\n2.5,9,3\n4.5,2\n")
+    assert download(tmp_path / "t", odd_rows="keep").split()[-1] == b"4.5,2,,"
+
+
 def test_a_sheet_becomes_a_csv_file(tmp_path):
     book = openpyxl.Workbook()
     for row in ["Title"], ["x", "code"], [1.5, "007"], ["N/A", "+SUM(A1)"], [3, "b"]:
