@@ -214,3 +214,10 @@ def test_one_column_of_words_with_spaces_could_have_a_title(read):
 def test_a_title_above_data_without_names_is_noted(tmp_path):
     (tmp_path / "t").write_text("Birds\n1.5,7,2\n3.5,1,4\n2.5,9,3\n")
     assert "Skipped what is above row 2." in read_table(tmp_path / "t").attrs["notes"]
+
+
+@pytest.mark.parametrize("top", ['",""x"",""y"""', '"who,x,y"'])
+def test_says_that_whole_rows_were_saved_in_one_cell(read, top):
+    with pytest.raises(ValueError, match="Each row is one quoted cell"):
+        read(text := f'{top}\r\n"a,1.5,2"\r\n"b,2.5,7"\r\n')
+    assert len(read(text, sep=";", header_row=1)) == 1

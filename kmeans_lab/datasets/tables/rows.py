@@ -19,6 +19,7 @@ CODE_PAGES |= {"Turkish": "cp1254", "Cyrillic": "cp1251", "Greek": "cp1253", "Ar
 CODE_PAGES |= {"Hebrew": "cp1255", "Thai": "cp874", "Japanese": "cp932", "Korean": "cp949"}
 CODE_PAGES |= {"Chinese": "gb18030", "Big5": "cp950", "Macintosh": "mac_roman", "MS-DOS": "cp850"}
 MARKUP = r'(?i)\s*(<(!doctype|!--|\?xml|(html|head|meta|body|table|div)\b)|[\[{]\s*[\[{"])'
+WRAPPED = r'((?=([^,;\t\n]*+[,;\t]){2})"([^"\n]++|"")*+"\s*){2,}+'  # Each row is in one cell.
 
 
 class Text:
@@ -62,6 +63,8 @@ def open_rows(data: bytes, decisions: Decisions) -> Text | list[list]:
         raise ValueError(f"The file is not {encoding or 'a workbook or'} text.") from error
     if re.match(MARKUP, text := text.removeprefix("\ufeff")):
         raise ValueError("The file is a web page, XML or JSON. Get the table as a CSV file.")
+    if not decisions.given.get("sep") and re.fullmatch(WRAPPED, text):
+        raise ValueError("Each row is one quoted cell. Split it with Text to Columns, and save it.")
     if not decisions.settle("encoding", {"": encoding}).lower().startswith("utf"):
         cells = dict.fromkeys(re.split(r'[\d.,;\t|"\r\n]+', text[:500_000]))
         seen = listed([repr(cell.strip()[:40]) for cell in cells if not cell.isascii()][:6])

@@ -29,8 +29,7 @@ def sheet_rows(data: bytes, decisions: Decisions) -> list[list]:
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     decisions.sheets = filled = [name for name in visible if sheets[name].height] or list(sheets)
     tables = [name for name in filled if min(sheets[name].height, sheets[name].width) > 1] or filled
-    doubt = "The workbook has several sheets with data."
-    name = decisions.settle("sheet", {name: name for name in tables}, doubt)
+    name = decisions.settle("sheet", {n: n for n in tables}, "It has tables on several sheets.")
     if name not in sheets:
         raise ValueError(f"The workbook has no sheet {name!r}, only {', '.join(sheets)}.")
     decisions.notes.append(f"Read the sheet {name!r}.")

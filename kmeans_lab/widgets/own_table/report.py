@@ -86,8 +86,7 @@ def notes_and_code(result: Clustering) -> str:
     reading = result.plan.reading
     lost = {why: listed(reading.table.index[at], "row") for why, at in result.left_out.items()}
     notes = reading.decisions.notes + [f"Left out for {why}: {lost[why]}." for why in lost]
-    items = "".join(f"<li>{escape(note)}</li>" for note in notes)
-    return f"<ul>{items}</ul><pre>{escape(result.code)}</pre>"
+    return "".join(f"<p>{escape(note)}</p>" for note in notes) + f"<pre>{escape(result.code)}</pre>"
 
 
 def preview(plan: Plan) -> str:

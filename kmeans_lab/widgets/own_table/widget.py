@@ -51,8 +51,7 @@ class OwnData(Live):
         controls["scaler"].value = "standard"
         self.upload = Upload("Upload a table", "", int(LIMITS["bytes"]))
         self.upload.on_file = self.callback(lambda: self._open(save_upload(*self.upload.take())))
-        self.file_name = Text("", description="or name a file", style=WHOLE_LABEL)
-        self.file_name.continuous_update = False
+        self.file_name = Text(description="File name", style=WHOLE_LABEL, continuous_update=False)
         self.file_name.observe(self.callback(lambda _: self._open_named()), "value")
         self.download = Download("Download the table", self._as_file)
         self._copy, self._answers = Copy("Copy the code"), row()
