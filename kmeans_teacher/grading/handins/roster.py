@@ -63,9 +63,6 @@ class Student:
     @property
     def doubt(self) -> str:
         """Why the notebook that was graded may not be the one to grade."""
-        for hand_in, (status, reason) in ((h, fault) for h in self.hand_ins for fault in h.faults):
-            if status == SEVERAL or (hand_in is self.hand_ins[-1] and status in UNREAD):
-                return f"Not all that they handed in could be graded. {reason}"
         found = [(hand_in.source, n) for hand_in in self.hand_ins for n in hand_in.notebooks]
         n_files = len({(notebook.name, notebook.digest) for _, notebook in found})
         has_several = n_files > 1 or any(len(hand_in.notebooks) > 1 for hand_in in self.hand_ins)
@@ -73,6 +70,9 @@ class Student:
             places = ", ".join(f"{notebook.upload} in {source}" for source, notebook in found)
             advice = "Pass --sheet to find out" if self.lms else "If so, give each their own name"
             return f"These may be several students': {places}. {advice}."
+        for hand_in, (status, reason) in ((h, fault) for h in self.hand_ins for fault in h.faults):
+            if status == SEVERAL or (hand_in is self.hand_ins[-1] and status in UNREAD):
+                return f"Not all that they handed in could be graded. {reason}"
         return f"Moodle says: {self.sheet_status}." if DRAFT.match(self.sheet_status) else ""
 
 

@@ -103,8 +103,8 @@ class GradeSheet:
         """Note what the sheet says of a student. Canvas has their status in the file's name."""
         student.is_in_sheet |= self.lists(student.name)
         if self.lms == "Moodle" and len(numbers := self.rows_of(student.name)) == 1:
-            cells = self.rows[min(numbers)]
-            draft = next(filter(DRAFT.match, cells[2 : self.column]), "")  # Under any heading.
+            cells, start = self.rows[min(numbers)], min(2, self.column - 1)  # After any name.
+            draft = next(filter(DRAFT.match, cells[start : self.column]), "")  # In any language.
             student.sheet_status = dict(zip(self.names, cells, strict=True)).get("status", draft)
 
     def fill(self, grades: list[Grade]) -> list[str]:

@@ -89,8 +89,9 @@ class Sheet:
     def _take_edits(self, key: Key, revision: str, row: Row) -> None:
         """Note the cells that are new. A row that has lost its revision may come from any."""
         history = self.rows[key]
-        origin = revision if revision in history.written else history.latest
-        olds = [old for r, old in history.written.items() if r == revision or origin != revision]
+        is_known = revision in history.written
+        origin = revision if is_known else history.latest
+        olds = [history.written[revision]] if is_known else [*history.written.values()]
         for column, cell in row.items():
             ours = history.ours.get(column, "")
             kept = history.typed.get(column, ours)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import nbformat
 import pytest
 
+from kmeans_teacher.grading.handins.roster import Student
 from kmeans_teacher.grading.marks.lms import GradeSheet
 
 CANVAS = """\
@@ -249,3 +250,10 @@ def test_the_sheet_says_whose_a_late_zip_is(quick, answered, sheet, tmp_path, pa
     for options in ["--sheet", sheet], []:
         quick.grade(*options)
         assert quick.column("status") == {"astudent_101": "to mark"}
+
+
+def test_a_draft_is_found_in_a_translated_worksheet_that_has_no_names(sheet, read):
+    row = "Teilnehmer/in7,Entwurf (nicht abgegeben),,100,Ja,-"
+    sheet.write_text(f"ID,Stand,Bewertung,Bestwertung,Offen,Datum\n{row}\n")
+    read(None).look_up(student := Student("Teilnehmerin_7", "Moodle"))
+    assert student.doubt == "Moodle says: Entwurf (nicht abgegeben)."

@@ -300,3 +300,8 @@ def test_headings_retyped_in_words_still_count_and_graded_cannot_be_typed(
     sheet.write_text(sheet.read_text("utf-8").replace("best_k", "Best K"), "utf-8")
     quick.grade()
     assert standing() == {"a": ("to mark", "4")}
+
+
+def test_an_invisible_mark_in_a_name_does_not_stop_the_second_run(quick, answered, mark_all):
+    quick.hand_in("a\u200bb.ipynb", answered())
+    assert "1 graded." in mark_all()

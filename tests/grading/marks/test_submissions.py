@@ -312,7 +312,7 @@ FROM_AN_LMS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", [*range(150), 153, 369])
 def test_no_student_is_lost_or_merged_whatever_the_folders_look_like(take_in, answered, seed):
     """Each student hands in one notebook. It must have a row to itself, or be named in a hold."""
     rng, handed_in = random.Random(seed), []
