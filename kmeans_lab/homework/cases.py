@@ -67,6 +67,7 @@ class Task:
     may_use_library: bool = False
     hint: str = ""  # For a wrong result that no known mistake explains.
     helper: Callable[[str], "Task | None"] = lambda name: None
+    overall: Callable[[list[Any]], Any] = lambda results: None  # Finds what no one result shows.
 
 
 def matches(got: Any, answer: Any, scale: float = 1, tolerance: float = 1e-5) -> bool:

@@ -1,18 +1,15 @@
 """Try a student's function on the cases of its task, and explain the first thing wrong."""
 
-import pickle
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from kmeans_lab.homework import mistakes, tasks
 from kmeans_lab.homework.cases import Case, Mistake, Task, matches
-from kmeans_lab.homework.evidence import Finding, describe, lay_out, shape_of, show, show_inputs
-from kmeans_lab.homework.stored import StoredCase
-from kmeans_lab.homework.tasks.draws import find_missing_draw
+from kmeans_lab.homework.evidence import Finding, describe, lay_out, shape_of
 from kmeans_lab.homework.watch import Answer, Call
 
 Function = Callable[..., Any]
@@ -20,10 +17,11 @@ Asked = str | Sequence[Case] | Task | None
 Trial = tuple[Case, Call]
 
 PATIENCE = 8.0  # Seconds of computing for one call. The grader allows 10.
-SEEDS = range(8)
 
 
-def check(function: Function, task: Asked = None, *, may_use_library: bool = False) -> None:
+def check(
+    function: Function, task: Asked = None, *, may_use_library: bool = False, alone: bool = False
+) -> None:
     """Print whether `function` is right and, if it is not, which mistake it makes.
 
     Parameters
@@ -34,6 +32,8 @@ def check(function: Function, task: Asked = None, *, may_use_library: bool = Fal
         The name of the task, if your function has another name, or cases of your own.
     may_use_library : bool
         Whether the question lets you call `kmeans_lab`, scikit-learn and SciPy.
+    alone : bool
+        Whether it is the notebook's only task, so that no helper of yours is taken for another.
 
     Examples
     --------
@@ -49,7 +49,7 @@ def check(function: Function, task: Asked = None, *, may_use_library: bool = Fal
     """
     name = getattr(function, "__name__", "function")
     verdict = f"✓ {name}: all checks passed."
-    if finding := examine(function, task, may_use_library):
+    if finding := examine(function, task, may_use_library, alone):
         verdict = f"{'○' if finding.mistake == mistakes.NOT_STARTED else '✗'} {name}: {finding}"
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # A pipe on Windows has no ✓.
     print(verdict.encode(encoding, errors="replace").decode(encoding))
@@ -71,7 +71,7 @@ def task_name(function: Any, task: Asked = None) -> str:
 
 
 def examine(
-    function: Function, task: Asked = None, may_use_library: bool = False
+    function: Function, task: Asked = None, may_use_library: bool = False, alone: bool = False
 ) -> Finding | None:
     """Return what `check` finds wrong with `function`, or None if it passes. Nothing is printed."""
     if not callable(function):
@@ -79,23 +79,17 @@ def examine(
     if isinstance(task, str | None):
         task = tasks.find_task(task_name(function, task))
     elif not isinstance(task, Task):
-        task = Task("", [*_with_seeds(task)])
+        task = Task("", task)
     may_use_library |= task.may_use_library
     answer = function if isinstance(function, Answer) else Answer(function, may_use_library)
     with warnings.catch_warnings(action="ignore"):
+        task = replace(task, helper=Task.helper) if alone else task
         return _find(answer, task, {task_name(function), task.name})
-
-
-def _with_seeds(cases: Sequence[Case]) -> Iterator[Case]:
-    for case in cases:
-        yield case
-        if "seed" in case.inputs:
-            yield from (replace(case, inputs={**case.inputs, "seed": seed}) for seed in SEEDS)
 
 
 def _find(answer: Answer, task: Task, callers: set[str]) -> Finding | None:
     """Try the ordinary cases, then those for each corner, up to the first group with a failure."""
-    passed: list[Trial] = []
+    results: list[Any] = []
     blame = partial(_blame_helper, answer, task, callers)
     for corner in dict.fromkeys([None, *(case.otherwise for case in task.cases)]):
         trials: list[Trial] = []
@@ -110,9 +104,8 @@ def _find(answer: Answer, task: Task, callers: set[str]) -> Finding | None:
                 break
         if failed := next((trial for trial in trials if not passes(*trial)), None):
             return blame(*failed) or _explain(*failed, trials, task.hint)
-        passed += trials
-    seeded = [(c, call) for c, call in passed if "seed" in c.inputs and type(c) is not StoredCase]
-    return _judge_seeding(answer, seeded)
+        results += [call.result for _, call in trials]
+    return task.overall(results)
 
 
 def try_case(answer: Answer, case: Case, array_from: str = "", seconds: float = PATIENCE) -> Call:
@@ -134,9 +127,10 @@ def _changed_inputs(case: Case, call: Call) -> dict[str, Any]:
 
 def _explain(case: Case, call: Call, trials: list[Trial], hint: str) -> Finding:
     """Name a known mistake if it accounts for every trial, or else say only what was seen."""
-    evidence = describe(case, call)
+    evidence, corner = describe(case, call), case.otherwise
     if call.was_stopped:
-        return Finding(mistakes.ENDLESS, evidence | {"Note": _corner_note(case)})
+        note = f"It finishes on ordinary inputs, but {corner.name}." if corner else ""
+        return Finding(mistakes.ENDLESS, evidence | {"Note": note})
     if not call.error and case.is_right(call.result):
         now = [lay_out(value, f"{name} = ") for name, value in _changed_inputs(case, call).items()]
         return Finding(mistakes.INPUT_CHANGED, evidence | {"Now": "\n".join(now)})
@@ -145,15 +139,11 @@ def _explain(case: Case, call: Call, trials: list[Trial], hint: str) -> Finding:
             return Finding(mistake, evidence)
     if not call.error and call.result is None:
         return Finding(mistakes.NO_RETURN, evidence)
-    if case.otherwise or call.error:
-        return Finding(case.otherwise or mistakes.ERROR, evidence)
+    if corner or call.error:
+        return Finding(corner or mistakes.ERROR, evidence)
     same_shape = shape_of(call.result, case) == shape_of(case.expected, case)
     mistake = mistakes.WRONG_VALUES if same_shape else mistakes.WRONG_SHAPE
     return Finding(replace(mistake, hint=hint or mistake.hint), evidence)
-
-
-def _corner_note(case: Case) -> str:
-    return f"It finishes on ordinary inputs, but {case.otherwise.name}." if case.otherwise else ""
 
 
 def _fits(prediction: Any, call: Call) -> bool:
@@ -186,27 +176,4 @@ def _blame_helper(
             )
             mistake = Mistake(f"{name} returns a list, where an array is needed", advice)
             return Finding(mistake, describe(case, call))
-    return None
-
-
-def _unseeded(case: Case) -> Case:
-    return replace(case, inputs={k: v for k, v in case.inputs.items() if k != "seed"})
-
-
-def _judge_seeding(answer: Answer, trials: list[Trial]) -> Finding | None:
-    """Each seed must repeat its result, and the seeds together must give what the task asks."""
-    for case, call in trials[: 2 * len(SEEDS)]:
-        if (first := show(call.result)) != (again := show(try_case(answer, case).result)):
-            evidence = {"Input": show_inputs(case), "Returned": first, "And then": again}
-            return Finding(mistakes.SEED_IGNORED, evidence | {"Expected": "the same result twice"})
-    groups: dict[bytes, list[Trial]] = {}
-    for case, call in trials:
-        groups.setdefault(pickle.dumps(_unseeded(case).inputs), []).append((case, call))
-    if groups and all(len({show(c.result) for _, c in same}) == 1 for same in groups.values()):
-        got = f"{show(trials[0][1].result)} for every seed"
-        evidence = {"Input": show_inputs(_unseeded(trials[0][0])), "Returned": got}
-        return Finding(mistakes.SEED_IGNORED, evidence | {"Expected": "results that vary"})
-    for same in groups.values():
-        if finding := find_missing_draw(show_inputs(_unseeded(same[0][0])), same):
-            return finding
     return None

@@ -20,10 +20,6 @@ INPUT_CHANGED = Mistake(
     "the input is changed in place",
     "`-=`, `/=`, `a[i] = ...` and shuffling all alter the caller's array. Work on a copy.",
 )
-SEED_IGNORED = Mistake(
-    "the seed is ignored",
-    "The same seed must repeat a result, and other seeds should give other results.",
-)
 FLOAT_LABELS = Mistake(
     "the row numbers are floats",
     "A label or a row number is used as an index, which 1.0 cannot be. np.zeros makes floats "

@@ -4,6 +4,7 @@ import contextlib
 import dis
 import io
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -71,7 +72,7 @@ class Answer:
         call, printed = Call(arguments=[*arguments, *keywords.values()]), _FirstWords()
         try:
             with (
-                self._returning_arrays(array_from),
+                self._adapted(array_from),
                 contextlib.redirect_stdout(printed),
                 Tracer(max_lines, seconds, partial(self._note, call)),
             ):
@@ -94,17 +95,21 @@ class Answer:
             call.helpers.append(name)
 
     @contextlib.contextmanager
-    def _returning_arrays(self, name: str) -> Iterator[None]:
-        original = {name: self.names[name]} if name else {}
-        self.names.update({name: partial(_as_array, f) for name, f in original.items()})
-        try:
+    def _adapted(self, array_from: str) -> Iterator[None]:
+        """No tracer sees into cKDTree, so KDTree stands in: the same, under a layer of Python."""
+        with contextlib.ExitStack() as undo:
+
+            def swap(names: dict[str, Any], name: str, value: Any) -> None:
+                undo.callback(names.update, {name: names[name]})
+                names[name] = value
+
+            if helper := self.names.get(array_from):
+                swap(self.names, array_from, lambda *a, **k: np.asarray(helper(*a, **k)))
+            if spatial := sys.modules.get("scipy.spatial"):
+                for names in self.names, vars(spatial):
+                    for name in [name for name in names if names[name] is spatial.cKDTree]:
+                        swap(names, name, spatial.KDTree)
             yield
-        finally:
-            self.names.update(original)
-
-
-def _as_array(function: Callable[..., Any], *args: Any, **keywords: Any) -> np.ndarray:
-    return np.asarray(function(*args, **keywords))
 
 
 class _FirstWords(io.StringIO):

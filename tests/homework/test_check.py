@@ -205,6 +205,31 @@ def test_a_helper_that_only_shares_a_tasks_name_is_not_blamed(verdict, solutions
     assert said in verdict(names[task])
 
 
+def test_in_a_lesson_no_helper_is_taken_for_a_task(solutions, capsys):
+    exec("def distance(a, b): return ((a - b) ** 2).sum()", names := solutions())
+    exec("def assign(X, C): return [np.argmax([distance(x, c) for c in C]) for x in X]", names)
+    check(names["assign"], alone=True)
+    assert "the farthest center" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("imported", "tree"),
+    [
+        ("from scipy.spatial import cKDTree as Tree", "Tree"),
+        ("import scipy.spatial", "scipy.spatial.cKDTree"),
+        ("", "__import__('scipy.spatial').spatial.cKDTree"),
+    ],
+)
+def test_scipys_compiled_tree_counts_as_the_library_and_is_put_back(verdict, imported, tree):
+    exec(f"{imported}\ndef assign(X, centers): return {tree}(centers).query(X)[1]", names := {})
+    assert "to a library" in verdict(names["assign"])
+    assert eval(tree, names).__name__ == "cKDTree"
+
+
+def test_an_input_called_seed_in_a_lecturers_case_is_an_input_like_any_other(verdict):
+    assert "passed" in verdict(lambda seed: 2 * seed, [Case({"seed": 21}, 42)])
+
+
 def test_scikit_learn_and_scipy_count_as_the_library(verdict):
     from scipy.spatial.distance import cdist
     from sklearn.preprocessing import label_binarize

@@ -31,6 +31,6 @@ def find_task(name: str) -> Task:
 @cache
 def _bundled(name: str) -> Task:
     if name == "first_centers":
-        return Task(name, draws.cases())
+        return Task(name, draws.CASES, overall=draws.find_unfair_draw)
     stored = parse((DATA / f"{name}.json").read_bytes())
     return read_task(stored, lambda other: _bundled(other) if other in stored["beside"] else None)

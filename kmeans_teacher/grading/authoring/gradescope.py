@@ -11,7 +11,6 @@ from typing import Any
 from kmeans_teacher.course.files import zipped
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.handins.files import list_files
-from kmeans_teacher.grading.handins.owners import Submission
 from kmeans_teacher.grading.handins.results import Result, grade_student
 from kmeans_teacher.grading.handins.roster import Roster
 from kmeans_teacher.grading.limits import Limits
@@ -72,7 +71,7 @@ def run(root: Path) -> None:
     sandbox = make_sandbox(Limits(megabytes=MEGABYTES, isolated=False, user=user))
     with tempfile.TemporaryDirectory() as records:
         roster = Roster(assignment, Path(records))
-        (student,) = roster.take_in(root, [Submission("student", list_files(root / "submission"))])
+        (student,) = roster.take_in(root, {"student": list_files(root / "submission")})
         report = _report(assignment, grade_student(student, roster, sandbox))
     (root / "results" / "results.json").write_text(json.dumps(report), encoding="utf-8")
 

@@ -27,7 +27,7 @@ def release(path: Path, out: Path) -> None:
     if leaks := find_leaks(master):
         raise ValueError(f"Nothing was released, because this would leak: {'; '.join(leaks)}.")
     sandbox = make_sandbox(Limits(isolated=False))  # This is the lecturer's own code.
-    assignment = (master := _settled(master, sandbox)).assignment
+    assignment = (master := tried_out(master, sandbox)).assignment
     notes = _require_no_marks(assignment, sandbox)
 
     requirements = [*own_requirements(), *master.requirements]
@@ -63,11 +63,11 @@ def _list_questions(assignment: Assignment) -> None:
 
 def try_out(master: Master, sandbox: Sandbox) -> Assignment:
     """Return the assignment, or raise a ValueError unless its own solutions pass all its tests."""
-    return _settled(master, sandbox).assignment
+    return tried_out(master, sandbox).assignment
 
 
-def _settled(master: Master, sandbox: Sandbox) -> Master:
-    """Where the master's own answer uses the library, students may use it too."""
+def tried_out(master: Master, sandbox: Sandbox) -> Master:
+    """Raise a ValueError unless it passes its tests. Where it uses the library, students may."""
     try:
         run = score_notebook(master.assignment, master.solved, sandbox, explain_hidden=True)
     except Ungradable as reason:
@@ -78,7 +78,7 @@ def _settled(master: Master, sandbox: Sandbox) -> Master:
             for q in master.parts.questions
         ]
         parts = replace(master.parts, questions=questions)
-        return _settled(make_master(master.path, parts, master.drafts), sandbox)
+        return tried_out(make_master(master.path, parts, master.drafts), sandbox)
     for name in (name for name, mark in run.marks.items() if mark.faults):
         report = "\n".join([str(run.marks[name].faults[0]), *run.notes])
         raise ValueError(f"{master.path} fails its own question {name}: {report}")
