@@ -25,6 +25,7 @@ from kmeans_lab.homework import check
 from kmeans_lab.homework.tasks import NAMES
 from kmeans_teacher.grading.authoring.master import Master, read_master
 from kmeans_teacher.grading.authoring.new import MASTERS
+from kmeans_teacher.grading.notebooks import code_of
 
 MISTAKES = [
     ("np.sqrt(np.sum(difference**2))", "np.sum(difference**2)"),
@@ -46,7 +47,7 @@ def make_class(master: Master, size: int, folder: Path) -> list[Path]:
         mistakes += [ENDLESS] * (number % 50 == 49)
         notebook = nbformat.reads(master.student_notebook, as_version=4)
         code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        for cell, solution in zip(code_cells, master.solution, strict=True):
+        for cell, solution in zip(code_cells, code_of(master.solved), strict=True):
             for right, wrong in mistakes:
                 solution = solution.replace(right, wrong)
             cell.source = f"{solution}\n# Student {number}"
@@ -89,7 +90,7 @@ def time_check() -> None:
     seconds = {}
     for path in sorted(MASTERS.glob("*.ipynb")):
         names: dict[str, Any] = {}
-        for node in ast.parse("\n".join(read_master(path).solution)).body:
+        for node in ast.parse("\n".join(code_of(read_master(path).solved))).body:
             if isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom):
                 exec(ast.unparse(node), names)
         with contextlib.redirect_stdout(io.StringIO()):

@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 
 from kmeans_teacher.grading.authoring.master import read_master
 from kmeans_teacher.grading.authoring.new import MASTERS
-from kmeans_teacher.grading.notebooks import read_cells
+from kmeans_teacher.grading.notebooks import code_of, read_cells
 from kmeans_teacher.grading.running.scoring import score_notebook, ticked
 
 ROOT = "return np.sqrt(np.sum(difference**2))"
@@ -153,7 +153,7 @@ def master():
 @pytest.mark.parametrize("style", STYLES)
 def test_the_grader_agrees_with_run_all(master, isolated, tmp_path, style):
     first, edits, last = STYLES[style]
-    cells = [re.sub(r"(?m)^(plots|widgets)\..*", "", source) for source in master.solution]
+    cells = [re.sub(r"(?m)^(plots|widgets)\..*", "", source) for source in code_of(master.solved)]
     for old, new in edits:
         assert any(old in source for source in cells)
         cells = [source.replace(old, new) for source in cells]
