@@ -13,6 +13,7 @@ from typing import Any
 
 from kmeans_teacher.grading.authoring.master import read_master
 from kmeans_teacher.grading.authoring.new import STARTER
+from kmeans_teacher.grading.notebooks import code_of
 
 
 def main() -> None:
@@ -25,7 +26,7 @@ def main() -> None:
         subprocess.run([*command, "--out", out], check=True, capture_output=True)
         print(f"release: {time.perf_counter() - start:.1f} s")
     names: dict[str, Any] = {}
-    for source in read_master(path).solution:
+    for source in code_of(read_master(path).solved):
         start = time.perf_counter()
         exec(source, names)
         if source.startswith("check(") or "load_cases(" in source:

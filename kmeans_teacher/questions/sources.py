@@ -38,14 +38,19 @@ def reached(roots: Iterable[Any], given: Iterable[Function] = ()) -> list[Functi
     found, values = list[Function](), [*roots]
     for value in values:  # It grows meanwhile.
         function = inspect.unwrap(getattr(value, "func", value)) if callable(value) else None
-        if function and _is_own(function) and function not in [*found, *given]:
+        if function is None or function in [*found, *given]:
+            continue
+        if isinstance(function, type):
+            values += filter(_is_own, vars(function).values())
+        elif _is_own(function):
             found.append(function)
             values += _used_by(function).values()
     return found
 
 
 def _is_own(value: Any) -> bool:
-    return inspect.isfunction(value) and is_own_code(value.__module__, value.__code__.co_filename)
+    file = inspect.getfile(inspect.unwrap(value)) if inspect.isfunction(value) else "<string>"
+    return file != "<string>" and is_own_code(value.__module__, file)  # Not what a dataclass wrote.
 
 
 def _used_by(function: Function) -> dict[str, Any]:
@@ -72,7 +77,7 @@ def _definition(name: str, value: Any) -> str:
         return text if name == value.__name__ else f"{text}\n{name} = {value.__name__}"
     if _is_own(value):
         return f"{name} = {text_of(value)}"
-    if callable(value):
+    if callable(value) and value.__module__ != "__main__":
         return f"from {value.__module__} import {value.__name__} as {name}"
     return f"from kmeans_lab.homework.stored import parse\n{name} = parse({to_json(value)!r})"
 
@@ -88,8 +93,8 @@ def secrets_of(private: list[Function], judge: str) -> list[str]:
                 "Students can read the judge, so it must compare `got` with `expected`, and work "
                 f"no answer out. It holds `{code.splitlines()[0]}`, from the solution or a mistake."
             )
-    heads = re.compile(r'(?s)\A\(lambda.*?:|\Adef.*?:\n(\s*""".*?""")?|\)\Z')
-    return texts + [heads.sub("", text) for text in texts]
+    bare = [re.sub(r'(?s)""".*?"""', "", text, count=1) for text in texts]
+    return [*texts, *bare, *(re.sub(r"(?s)\A\(lambda.*?:|\Adef.*?:\n|\)\Z", "", t) for t in bare)]
 
 
 def stub_of(solution: Function) -> str:

@@ -138,8 +138,10 @@ def _verify(solution: Function, draft: Draft, answers: list[Any]) -> None:
         if not case.is_right(answer):
             results = f"{show(answer, 9)}, but the solution gives {show(case.expected, 9)}"
             raise ValueError(f"A case says {results}, for\n{show_inputs(case)}")
-    if all(case.is_right(hidden.cases[0].expected) for case in hidden.cases):
-        raise ValueError("One answer passes for all hidden inputs. Vary them, or mend the judge.")
+    one = hidden.cases[0].expected
+    if all(case.is_right(one) for case in hidden.cases):
+        advice = "Is a `return` missing?" if one is None else "Vary them, or mend the judge."
+        raise ValueError(f"One answer passes for all hidden inputs: {show(one, 9)}. {advice}")
 
 
 def _preview(draft: Draft, task: Task, mistakes: list[Function]) -> None:

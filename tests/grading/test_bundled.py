@@ -9,7 +9,7 @@ from kmeans_teacher.cli import main
 from kmeans_teacher.grading.authoring.leaks import find_leaks
 from kmeans_teacher.grading.authoring.master import read_master
 from kmeans_teacher.grading.authoring.new import MASTERS
-from kmeans_teacher.grading.notebooks import Cell
+from kmeans_teacher.grading.notebooks import Cell, code_of
 from kmeans_teacher.grading.running.scoring import score_notebook
 
 NAMES = ["hw1_build_kmeans", "hw2_metrics_and_scalers", "hw3_investigation"]
@@ -88,7 +88,7 @@ def count_updates(X, centers, tol):
     distance(X[0], X[0])
     while True: tol = -1
 """
-    cells = [Cell("code", source) for source in [master.solution[0], wrong]]
+    cells = [Cell("code", source) for source in [code_of(master.solved)[0], wrong]]
     run = score_notebook(master.assignment, cells, unisolated)
     mark = run.marks["count_updates"]
     assert [fault.name for fault in mark.faults] == ["it calls distance, which is not right yet"]

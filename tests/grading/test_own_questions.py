@@ -38,6 +38,18 @@ draw = lambda rng: {{"values": (10**12 * rng.integers(99, size=3)).tolist()}}
 def inertia(values, extra=0):
     return {{"total": fsum(secret_helper(values)), "count": (count(values) + OFFSET + extra, "n")}}
 """
+SPREAD = """
+@question(points=1, inputs=lambda rng: {"x": rng.normal(size=5)})
+def spread(x):
+    \"""Return the range.\"""
+    return np.ptp(x)
+"""
+BOX = """
+@__import__("dataclasses").dataclass
+class Box:
+    x: list
+    def width(self): return np.ptp(self.x)
+"""
 RIGHT = """
 import numpy as np
 def diameter(X): return max(np.hypot.reduce(abs(a - b)) for a in X for b in X)
@@ -113,10 +125,20 @@ def test_release_shows_the_altered_solutions_that_pass(released):
     assert "2 ** value" not in released[1]
 
 
+def test_release_names_the_functions_that_students_get_whole(released):
+    assert "Students get the whole code of: count.\n" in released[1]
+
+
 @pytest.mark.parametrize(
     ("cells", "said"),
     [
         ([HELPER, INERTIA.replace(HELPER, "")], "repeats code of inertia .*`def secret_helper"),
+        (
+            [BOX, SPREAD.replace("np.ptp(x)", "Box(x).width()")],
+            "repeats code of spread .*def width",
+        ),
+        ([SPREAD, "# def spread(x):\n#     return np.ptp(x)"], "repeats code of spread"),
+        ([SPREAD, SPREAD], "two questions have the same name"),
         ([INERTIA.replace("+ extra", "// 0")], "cell 2.*The solution raises ZeroDivisionError"),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 from kmeans_lab.homework import checker, require
 from kmeans_lab.homework.tasks import NAMES
 from kmeans_teacher.grading.limits import Limits
-from kmeans_teacher.grading.notebooks import Cell
+from kmeans_teacher.grading.notebooks import Cell, code_of
 from kmeans_teacher.grading.running.sandbox import make_sandbox
 from kmeans_teacher.grading.running.scoring import score_notebook
 from kmeans_teacher.questions.mutants import mutants
@@ -52,7 +52,7 @@ def test_the_grader_gives_full_marks_to_just_the_same_mutants(masters, definitio
     """Each mutant becomes a question of its own, so that one worker serves them all."""
     assignment = masters[number].assignment
     cells = [
-        Cell("code", masters[number].solution[0]),
+        Cell("code", code_of(masters[number].solved)[0]),
         Cell("code", "\n".join(definitions.values())),
     ]
     questions, expected = [], set()

@@ -179,6 +179,8 @@ def test_an_earlier_question_gets_the_blame_for_its_own_fault(run):
         (cell("lambda rng: {'x': np.random.rand()}", "x"), "`inputs` is not repeatable"),
         (cell("lambda rng: {'x': rng.integers(3)}", "x"), "10 different inputs, not 3"),
         (cell("lambda rng: {'x': rng.normal(size=300_000)}", "x"), "more than 5 MB"),
+        (cell(X, "print(x)"), "None. Is a `return` missing"),
+        ("class G: ...\n" + cell(X, "x", "judge=lambda got, _: G()"), "not this type"),
         (cell(X, "len(x) > 0"), "One answer passes for all"),
         (cell(X, "x", "judge=lambda got, expected: True"), "One answer passes for all"),
         (cell(X, "x", "judge=lambda got: True"), r"`judge\(got, expected, ...\)` rejects it"),

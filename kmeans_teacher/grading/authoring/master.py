@@ -121,8 +121,6 @@ def _title(cells: list[Cell], otherwise: str) -> str:
 def _students_version(parts: Converted) -> tuple[Any, list[Question]]:
     """Return the notebook without the metadata, where tests could hide, and its questions."""
     questions = {q.name: replace(q, cells=[], answer_cells=[]) for q in parts.questions}
-    if len({str(name).lower() for name in questions}) < len(parts.questions):
-        raise ValueError("two questions have the same name.")
     cells: list[Any] = []
     for cell in parts.student.cells:
         if not (source := PDF_MARK.sub("", cell.source)):
@@ -130,7 +128,8 @@ def _students_version(parts: Converted) -> tuple[Any, list[Question]]:
         new = _plain_cell(cell, source, len(cells))
         if question := questions.get(cell.metadata.get("question")):
             question.cells.append(new.id)
-            question.answer_cells.extend([new.id] if cell.metadata["answer"] else [])
+            if cell.metadata["answer"]:
+                question.answer_cells.append(new.id)
             new.source = _with_library_setting(source, question) if "outputs" in new else source
         cells.append(new)
     kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}

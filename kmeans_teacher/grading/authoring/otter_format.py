@@ -5,7 +5,6 @@ This uses Otter's private members, which is why pyproject.toml pins its minor ve
 
 import ast
 import contextlib
-import json
 import tempfile
 import zipfile
 from dataclasses import dataclass, replace
@@ -61,14 +60,9 @@ class _Tests(AssignmentTestsManager):
         super().read_test(cell, question)
 
     def _format_test(self, name: str, points: Any, all_or_nothing: bool, test_cases: Any) -> Any:
-        """Escape the messages, which Otter pastes between quotes as they are."""
-        for key in "failure_message", "success_message":
-            test_cases = [replace(c, **{key: _escape(getattr(c, key))}) for c in test_cases]
+        """Leave out the messages, which Otter would paste between quotes. Only we show them."""
+        test_cases = [replace(c, failure_message=None, success_message=None) for c in test_cases]
         return super()._format_test(name, points, all_or_nothing, test_cases)
-
-
-def _escape(message: Any) -> Any:
-    return message and json.dumps(str(message), ensure_ascii=False)[1:-1]
 
 
 def convert(path: Path, notebook: Any) -> Converted:
@@ -89,6 +83,8 @@ def convert(path: Path, notebook: Any) -> Converted:
     student = strip_solutions_and_output(config, solved)
     for cell in student.cells:
         cell.metadata["answer"] = ANSWER_CELL_TAG in cell.metadata.get("tags", [])
+    if len({str(written["name"]).lower() for written in configs}) < len(configs):
+        raise ValueError("two questions have the same name.")
     questions = [_question(written, tests) for written in configs]
     sources = NBMetadataConfig({})
     tests.write_tests(sources, "")

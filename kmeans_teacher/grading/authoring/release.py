@@ -1,6 +1,7 @@
 """Turn a master into the students' notebook and a Gradescope autograder."""
 
 import base64
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,10 +40,17 @@ def release(path: Path, out: Path) -> None:
     _list_questions(assignment)
     for line in [*(draft.strength for draft in master.drafts if draft.stub), *notes]:
         print(line)
+    if master.drafts and (whole := _given_whole(master)):  # As when `@question` is forgotten.
+        print(f"Students get the whole code of: {', '.join(whole)}.")
     if unused := find_unused(master):
         print(f"These settings of Otter's have no effect here: {', '.join(unused)}.")
     print(f"Wrote {notebook}, for the students.")
     print(f"Wrote {out / 'gradescope.zip'}. It holds the hidden tests, so keep it from them.")
+
+
+def _given_whole(master: Master) -> list[str]:
+    cells = [cell for cell in master.parts.cells if not cell.metadata["block"]]
+    return [name for cell in cells for name in re.findall(r"(?m)^(?:def|class) (\w+)", cell.source)]
 
 
 def _list_questions(assignment: Assignment) -> None:
