@@ -36,6 +36,8 @@ def open_and_run(page: Page, address: str) -> None:
     page.goto(address)
     page.get_by_role("link", name="Run in your browser").click()
     page.get_by_text("Python (Pyodide) | Idle").wait_for(timeout=PATIENCE)
+    page.get_by_role("menuitem", name="Edit", exact=True).click()  # Stored prompts look like a run.
+    page.get_by_role("menuitem", name="Clear Outputs of All Cells").click()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
     prompts = page.locator(".jp-CodeCell .jp-InputPrompt")

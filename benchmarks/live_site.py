@@ -8,11 +8,11 @@ over loopback. Sizes are as gzip would compress the files.
 
 import argparse
 import gzip
-import os
 import statistics
 import time
 from pathlib import Path
 
+import psutil
 from lab_driver import chromium
 from lite_driver import PATIENCE, open_and_run, serve
 
@@ -22,15 +22,15 @@ LESSON = "01_the_algorithm.html"
 def first_visit(site: Path) -> tuple[float, float, dict[Path, int]]:
     """Return the seconds until Run All has ended, the browser's processor time, and the sizes."""
     requested: list[Path] = []
-    used = sum(os.times()[2:4])
     with serve(site, requested) as address, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 1400})
         start = time.perf_counter()
         open_and_run(page, address + LESSON)
         page.locator(".kl-canvas[data-frame]").first.wait_for(state="attached", timeout=PATIENCE)
         seconds = time.perf_counter() - start
+        used = sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children(recursive=True))
     sizes = {path: len(gzip.compress(path.read_bytes())) for path in requested if path.is_file()}
-    return seconds, sum(os.times()[2:4]) - used, sizes
+    return seconds, used, sizes
 
 
 def main() -> None:
