@@ -59,7 +59,7 @@ def curves(
         if doubling or (len(places) <= MOST_TICKS and all(np.diff(places) == 1)):
             ax.set_xticks(places, [f"{x:,g}" for x in places])
         else:
-            ax.locator_params("x", nbins=4)
+            ax.locator_params("x", nbins=3)
         ax.set_xlabel(across or name, parse_math=False)
         ax.set_ylabel(up or name, parse_math=False)
         heights = [y for curve in (results.values() if up else drawn) for y in curve.values()]
