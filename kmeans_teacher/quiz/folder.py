@@ -8,7 +8,7 @@ from kmeans_lab import exam
 from kmeans_lab.exam.concepts import concept
 from kmeans_lab.exam.problem import ExamProblem
 from kmeans_teacher.course.files import write_file
-from kmeans_teacher.quiz.formats import render
+from kmeans_teacher.quiz.formats import exam_in, render
 
 MOST_VERSIONS = 1000
 NEIGHBORS = 10  # Papers whose numbers are this close have different answers to every problem.
@@ -16,7 +16,7 @@ SEED = "seed.txt"
 
 
 def write_quiz(versions: int, folder: Path, seed: str | None, kinds: list[str]) -> None:
-    """Write the papers, solutions and question banks. The seed defaults to the folder's own."""
+    """Write the files of an exam that a folder lacks. The seed defaults to the folder's own."""
     problems, concepts = exam.split_kinds(kinds or [*exam.KINDS])
     if versions > MOST_VERSIONS:
         raise ValueError(
@@ -26,8 +26,9 @@ def write_quiz(versions: int, folder: Path, seed: str | None, kinds: list[str]) 
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder instead.")
     record = folder / SEED
+    recorded = record.read_text("utf-8-sig").strip() if record.exists() else None
     if seed is None:
-        seed = record.read_text("utf-8") if record.exists() else secrets.token_hex(16)
+        seed = secrets.token_hex(16) if recorded is None else recorded
     if not (seed := seed.strip()):
         raise ValueError(f"The seed is empty. Give one with --seed, or in {record}.")
 
@@ -35,16 +36,20 @@ def write_quiz(versions: int, folder: Path, seed: str | None, kinds: list[str]) 
     banks = {kind: variants(kind, versions, seed) for kind in problems}
     rng = Random(f"exam concepts {seed}")
     files |= render(banks, [[concept(name, rng) for name in concepts] for _ in range(versions)])
-    for name, content in files.items():
-        if (folder / name).exists() and (folder / name).read_bytes() != content:
-            raise ValueError(
-                f"{folder} holds another exam, or an edited one: {name} would change. Nothing was "
-                "written. Name a new folder. To get more versions of the same exam there, pass "
-                f"what {SEED} holds as --seed."
-            )
-    for name, content in files.items():
-        write_file(folder / name, content)
-    print(f"Wrote {', '.join(files)} to {folder}.")
+    kept = [name for name in files if (folder / name).exists()]
+    foreign = [n for n in kept if exam_in((folder / n).read_bytes()) != exam_in(files[n])]
+    if foreign or recorded not in (None, seed):
+        raise ValueError(
+            f"{folder} holds another exam: {(foreign or [SEED])[0]} does not have this seed, these "
+            "kinds and this many versions. Nothing was written. Name a new folder. To get more "
+            f"versions of the same exam there, pass what {SEED} holds as --seed."
+        )
+    missing = [name for name in files if name not in kept]
+    for name in missing:
+        write_file(folder / name, files[name])
+    print(f"Wrote {', '.join(missing) or 'nothing'} to {folder}.")
+    if kept:
+        print(f"Kept {', '.join(kept)}, unchanged.")
     print("Only papers.html is for students. Each of the others gives the answers away.")
 
 

@@ -1,7 +1,11 @@
 """An exam as pages to print, and as question banks for Moodle and Canvas."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
 
 from kmeans_lab.exam.concepts import Concept
 from kmeans_lab.exam.problem import Diagram, ExamProblem, Number, Point, written
@@ -32,6 +36,13 @@ def render(
     }
     files = {name: fill(name) for name in ("papers.html", "solutions.html", "moodle.xml")}
     return files | {"canvas.zip": zipped(package)}
+
+
+def exam_in(file: bytes) -> set[bytes]:
+    """Return the exam code and the papers that a file names. Edits and releases keep those."""
+    with suppress(BadZipFile), ZipFile(BytesIO(file)) as archive:
+        file = b"".join(map(archive.read, archive.namelist()))
+    return set(re.findall(rb"\bexam [0-9a-f]{6}\b|\bpaper \d+", file))
 
 
 def spellings(answer: Number) -> list[str]:

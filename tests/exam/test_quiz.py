@@ -1,9 +1,11 @@
 """`kmeans-lab homework quiz`: its four files tell one story, and it never replaces an exam."""
 
 import re
+import shutil
 import zipfile
 from fractions import Fraction
 from hashlib import sha256
+from pathlib import Path
 from xml.etree import ElementTree
 
 import lab_driver
@@ -176,18 +178,50 @@ def test_the_secret_seed_is_recorded_once_and_remakes_the_exam(tmp_path, capsys)
     assert contents(one) == contents(again) == files
 
 
-@pytest.mark.parametrize("change", ["seed", "versions", "lost seed", "edited"])
+@pytest.mark.parametrize("change", ["seed", "versions", "kinds", "lost seed", "notes"])
 def test_a_different_exam_is_never_written_over_one(tmp_path, capsys, change):
     quiz(tmp_path)
     if change == "lost seed":
         (tmp_path / "seed.txt").unlink()
-    if change == "edited":
-        (tmp_path / "papers.html").write_text("With my university's name")
+    if change == "notes":
+        (tmp_path / "papers.html").write_text("Some other papers")
     before = contents(tmp_path)
-    options = ["--seed", "1"] if change == "seed" else []
+    options = {"seed": ["--seed", "1"], "kinds": ["--kinds", *exam.KINDS, "pca"]}.get(change, [])
     assert quiz(tmp_path, *options, versions=3 if change == "versions" else 2) == 1
     assert "Nothing was written" in capsys.readouterr().err
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["papers.html", "solutions.html", "moodle.xml", "canvas.zip"])
+def test_a_folder_from_the_last_release_gets_back_a_lost_file_and_keeps_the_rest(tmp_path, name):
+    old, lone, new = (tmp_path / part for part in ("old", "lone", "new"))
+    shutil.unpack_archive(Path(__file__).with_name("exam_of_a2eda71.zip"), old)
+    stored = contents(old)
+    assert quiz(new, "--seed", stored["seed.txt"].decode()) == 0
+    (old / name).unlink()
+    assert quiz(old) == 0
+    assert contents(old) == stored | {name: contents(new)[name]}
+
+    lone.mkdir()  # Any one file tells how many versions the exam has.
+    for kept in name, "seed.txt":
+        (lone / kept).write_bytes(stored[kept])
+    assert quiz(lone, versions=1) == quiz(lone, versions=3) == 1 and len(contents(lone)) == 2
+    assert quiz(lone) == 0
+
+
+def test_edited_papers_and_a_seed_that_notepad_saved_are_kept(tmp_path):
+    quiz(tmp_path)
+    papers, seed = tmp_path / "papers.html", tmp_path / "seed.txt"
+    papers.write_bytes(papers.read_bytes().replace(b"<h1>", b"<h1>My university. "))
+    seed.write_text(seed.read_text(), encoding="utf-8-sig", newline="\r\n")
+    before = contents(tmp_path)
+    (tmp_path / "solutions.html").unlink()
+    assert quiz(tmp_path) == 0 and contents(tmp_path) == before
+
+
+def test_another_seed_is_refused_where_only_the_seed_is_left(tmp_path):
+    (tmp_path / "seed.txt").write_text("mine")
+    assert quiz(tmp_path, "--seed", "other") == 1 and contents(tmp_path) == {"seed.txt": b"mine"}
 
 
 def test_bad_options_are_refused(tmp_path, capsys):
