@@ -45,6 +45,10 @@ def test_the_lecture_from_start_to_end(lab, folder, pytestconfig):
     with open_notebook(*lab, "presenter.ipynb", **PROJECTOR) as notebook:
         page, captions = notebook.page, notebook.page.locator(".kl-deck .kl-caption")
         present(notebook, widgets=7)
+        # In the notebook, all is folded but two pictures that ask, and two unstarted playgrounds.
+        unfolded = page.locator(".jp-CodeCell:not(.lm-mod-hidden)")
+        expect(unfolded.filter(has=page.locator("img"))).to_have_count(4)
+        expect(unfolded.locator(".kl-concept")).to_have_count(13)
         seen = walk(page, "PageDown", "The end")
         assert list(seen) == list(range(1, n_screens + 1))
         for first, *later in seen.values():

@@ -51,7 +51,7 @@ def test_notes_are_marked_and_folded_and_a_question_comes_before_each_widget():
     for cell in CELLS:
         is_note = cell.metadata.slideshow.slide_type == "notes"
         assert is_note == cell.source.startswith("<details><summary>Notes")
-    shown = [cell for cell in CELLS if cell.metadata.slideshow.slide_type != "notes"]
+    shown = [cell for cell in CELLS if cell.metadata.slideshow.slide_type not in ("notes", "skip")]
     above = [
         before for before, cell in pairwise(shown) if re.search(r"widgets\.\w+\(", cell.source)
     ]
@@ -81,6 +81,7 @@ def test_the_clicks_show_what_the_notes_say():
     assert ["No center" in one for one in captions("best_center(")] == [False, False, False, True]
     good, stuck = (captions(f"playground(random_state={seed})")[-1] for seed in (6, 2))
     assert "stops" in good and "is 592" in good and "stops" in stuck and "is 3,565" in stuck
+    assert "Its inertia is 3,565. The first run reached 592." in TEXT
     first, second, _, greedy = captions("two_runs(")
     assert "differ" in first and "differ" in second and "same clusters" in greedy
     assert max(agreements("widgets.shapes(")) < 0.55
