@@ -36,7 +36,6 @@ class Arrangement:
     """The panels' relative widths and their arrangement, as `Live` describes them."""
 
     weights: Sequence[float]
-    columns: int
     height: int
     stacked: bool = False
 
@@ -70,7 +69,7 @@ class Arrangement:
 
     def _grid(self, width: int, height: int, room: int) -> list[Bbox]:
         """Wrap the panels into rows while they are too narrow, unless that leaves them smaller."""
-        columns = self.columns
+        columns = len(self.weights)
         tried = [self._rows(width, height, room, columns)]
         while columns > 1 and min(cell.width for cell in tried[-1]) < NARROWEST_PANEL:
             columns = math.ceil(columns / 2)

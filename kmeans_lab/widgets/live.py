@@ -61,8 +61,7 @@ class Live(ipywidgets.VBox):
         Labels, ticks and scales last from frame to frame; data, titles and limits do not.
     controls : mapping of names to ipywidgets controls
     panels : int, or each panel's relative width
-    columns : int, optional
-        Panels in a row; by default all of them. A narrow window gets fewer.
+        They stand in one row, unless the window is narrow.
     stacked : bool
         Put the later panels one above another, beside the first.
     height : int
@@ -110,7 +109,6 @@ class Live(ipywidgets.VBox):
         controls: Mapping[str, ipywidgets.Widget],
         *,
         panels: int | Sequence[float] = 1,
-        columns: int | None = None,
         stacked: bool = False,
         height: int = 380,
         math: bool = False,
@@ -131,7 +129,7 @@ class Live(ipywidgets.VBox):
         sliders = [name for name, control in self.controls.items() if isinstance(control, SLIDERS)]
         self._clicker = self.controls[clicker or sliders[0]] if sliders else None
         weights = [1.0] * panels if isinstance(panels, int) else panels
-        layout = Arrangement(weights, columns or len(weights), height, stacked)
+        layout = Arrangement(weights, height, stacked)
         self._new_stage = partial(Stage, layout=layout, with_math=math)
         self._views: dict[Screen, View] = {}
         self._changes = 0
@@ -297,13 +295,14 @@ class Live(ipywidgets.VBox):
         else:
             view.holds, self.progress = None, progress
             self.handles.hide()
-            self.caption = view.stage.compose(self._fill, ratio)
+            view.stage.compose(self._fill, ratio)
             view.holds, view.handles = (self._changes, progress), self.handles.for_browser()
         view.picture = view.stage.snapshot(self._photo or ratio < screen.ratio)  # JPEG is quicker.
         return view
 
-    def _fill(self, *axes: Any) -> str:
-        return self._draw(*axes, **{name: control.value for name, control in self.controls.items()})
+    def _fill(self, *axes: Any) -> None:
+        values = {name: control.value for name, control in self.controls.items()}
+        self.caption = self._draw(*axes, **values)
 
     def _view(self, screen: Screen) -> View:
         """Return the view for a screen, and forget those that have gone longest unused."""

@@ -55,13 +55,13 @@ class Stage:
         self.light_ratio = light if screen.asks and light < 0.8 * screen.ratio else screen.ratio
         self._use(self.light_ratio)
 
-    def compose(self, draw: Callable[..., str], ratio: float) -> str:
-        """Empty the panels, have `draw` fill them, paint them, and return its caption."""
+    def compose(self, draw: Callable[..., object], ratio: float) -> None:
+        """Empty the panels, have `draw` fill them, and paint them."""
         self._use(ratio)
         for _ in range(3):  # Again, if labels changed the room that the drawing was made for.
             for panel in self.panels:
                 panel.clear()
-            caption = draw(*self.axes)
+            draw(*self.axes)
             if self.figure.axes != self.axes:
                 raise ValueError(
                     "A widget cannot take on more Axes, as a color bar or a twin axis needs. "
@@ -71,7 +71,6 @@ class Stage:
             if not any(moved):
                 break
         self.paint(ratio)
-        return caption
 
     def paint(self, ratio: float) -> None:
         """Paint what was last drawn, with this many pixels to each CSS pixel."""

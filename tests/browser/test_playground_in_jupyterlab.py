@@ -108,7 +108,7 @@ def test_menus_and_the_step_slider_answer_the_keyboard(notebook):
     page.get_by_role("button", name="Next").press("Space")
     expect(page.locator(".kl-code")).to_contain_text("))[1]")
     page.get_by_role("slider", name="Step").press("ArrowRight")
-    expect(notebook.captions).to_contain_text("moved to the median")
+    expect(notebook.captions).to_contain_text("now at the median")
 
 
 def test_a_sweep_paints_points(notebook):

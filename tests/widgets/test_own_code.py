@@ -92,8 +92,7 @@ def test_only_the_points_that_differ_are_ringed(drive):
 def test_an_update_that_does_nothing_is_told_so_and_shown_where_the_centers_belong(drive):
     user = drive(widgets.playground(LINE, init=LINE[:1], update=lambda X, labels, c: c))
     assert user.set("Step", 2).caption == (
-        "Your update moved no center, and 1 is not at the mean of its points, the red ring; "
-        "inertia stayed at 104."
+        "Your update moved no center, and missed the 1 mean ringed in red; inertia stayed at 104."
     )
     assert ringed(user) == [[4, 0]]
     assert "k-means stops" in user.click("Next").caption and "at step 2" in user.caption
@@ -103,7 +102,7 @@ def test_euclidean_functions_under_manhattan_are_named_for_what_they_are(drive):
     X = [[0, 0], [0, 0], [9, 0]]
     user = drive(widgets.playground(X, init=[[0, 0]], assign=assign, update=update))
     assert user.set("Metric", "manhattan").set("Step", 2).caption == (
-        "Your update moved 1 center, and 1 is not at the median of its points, the red ring; "
+        "Your update missed the 1 median ringed in red; "
         "inertia rose from 9 to 12. That step is right for euclidean, but the metric is manhattan."
     )
     user = drive(widgets.playground(assign=assign, metric="manhattan")).click("Next")
@@ -142,7 +141,8 @@ def test_no_right_answer_is_called_wrong(drive, X, options):
 
 def test_an_empty_center_is_not_said_to_jump_as_the_librarys_would(drive):
     user = drive(widgets.playground(LINE, init=[[1, 0], [30, 0]], update=update))
-    assert "had no points, and stayed where it was" in user.set("Step", 2).caption
+    assert user.set("Step", 2).caption.startswith("Each unboxed center is now at the mean")
+    assert "has no points" in user.caption and "jumped" not in user.caption
 
 
 def spin(X, centers):

@@ -48,13 +48,9 @@ def test_a_run_worked_by_hand_is_told_step_by_step(drive):
     told = [(user.click("Next").caption, lit_line(user).split()[0]) for _ in range(5)]
     assert told == [
         ("Each point joined its nearest center; inertia is 64.", "assign"),
-        (
-            "1 center moved to the mean of its points, and 1 was already there; inertia fell from "
-            "64 to 32.",
-            "move",
-        ),
+        ("Each center is now at the mean of its points; inertia fell from 64 to 32.", "move"),
         ("1 point changed cluster; inertia fell from 32 to 20.", "assign"),
-        ("Each center moved to the mean of its points; inertia fell from 20 to 2.", "move"),
+        ("Each center is now at the mean of its points; inertia fell from 20 to 2.", "move"),
         ("No point changed cluster, so k-means stops, after 2 updates; inertia is 2.", "if"),
     ]
     assert user.widget.axes[2].lines[0].get_ydata().tolist() == [64, 32, 20, 2, 2]
@@ -301,7 +297,7 @@ def test_centers_glide_through_an_update_and_the_regions_follow(drive):
     user.screen(asks=True, motion=True).click("Next")
     assert user.frame["progress"] == 1  # An assignment moves no center.
     before, after = (step.centers for step in user.widget.steps[1:3])
-    assert "moved to the mean" in user.click("Next").caption and user.frame["progress"] == 0
+    assert "now at the mean" in user.click("Next").caption and user.frame["progress"] == 0
     assert crosses(user) == approx(before)
     assert crosses(user.ask(progress=0.5)) == approx((before + after) / 2)
     corners = user.widget.axes[0].collections[0].get_paths()[0].vertices

@@ -15,11 +15,11 @@ from kmeans_lab.widgets.layout import Arrangement, Screen
 from kmeans_lab.widgets.live import Live, Notice
 
 LAYOUTS = [
-    Arrangement([1], 1, 440),
-    Arrangement([2, 1], 2, 340),
-    Arrangement([1, 1, 1], 3, 350),
-    Arrangement([1] * 4, 2, 300),
-    Arrangement([1.9, 1, 1], 3, 480, stacked=True),
+    Arrangement([1], 440),
+    Arrangement([2, 1], 340),
+    Arrangement([1, 1, 1], 350),
+    Arrangement([1] * 4, 300),
+    Arrangement([1.9, 1, 1], 480, stacked=True),
 ]
 
 

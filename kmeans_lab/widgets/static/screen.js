@@ -10,19 +10,9 @@ function isDark(element) {
   return red + green + blue > 384;
 }
 
-// The outermost element that scrolls, if the page has a pane of its own for the notebook.
-function scrollerOf(element) {
-  let found;
-  for (let at = element; at && at !== document.body; at = at.parentElement) {
-    const scrolls = /auto|scroll/.test(getComputedStyle(at).overflowY);
-    if (scrolls && at.scrollHeight > at.clientHeight + 8) found = at;
-  }
-  return found;
-}
-
 function watchScreen(el, stage, changed, signal) {
   const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
-  let timer, pane;
+  let timer;
 
   function measure() {
     const live = el.closest(".kl-live");
@@ -31,7 +21,8 @@ function watchScreen(el, stage, changed, signal) {
     const across = Math.min(innerWidth / SLIDE[0], innerHeight / SLIDE[1]);
     const zoom = presenting ? Math.max(1, Math.floor(20 * across) / 20) : 0;
     live.style.setProperty("--kl-zoom", zoom || 1);
-    if (!presenting && !pane?.contains(live) && (pane = scrollerOf(live))) resizes.observe(pane);
+    const pane = live.closest(".jp-Notebook");
+    if (pane) resizes.observe(pane);
 
     // A frame around one cell's output, as on Colab, grows to fit whatever is in it.
     const outer = self === top || presenting ? innerHeight : 0.7 * screen.availHeight;
@@ -60,11 +51,6 @@ function watchScreen(el, stage, changed, signal) {
     clearTimeout(timer);
     timer = setTimeout(measure, timer ? 100 : 0);
   };
-  const watchRatio = () => {
-    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
-    query.addEventListener("change", () => (soon(), watchRatio()), { once: true, signal });
-  };
-  watchRatio();
   lessMotion.addEventListener("change", soon, { signal });
   addEventListener("resize", soon, { signal });
   document.addEventListener("fullscreenchange", measure, { signal });

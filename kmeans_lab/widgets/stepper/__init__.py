@@ -65,7 +65,7 @@ def playground(
     if init is None:
         init = "uniform" if get_metric(metric).continuous else "random"
     shape = next(iter(SHAPES)) if X is None else ""
-    board = Board.of_shape(shape) if shape else Board.of(X)
+    board = Board.of(SHAPES[shape]() if shape else X)
     if n_clusters is None:
         n_clusters = len(init) if np.ndim(init) > 0 else board.points.most_clusters(3)
     # This refuses bad settings, in the library's words.

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...datasets import SHAPES
 from ...metrics import get_metric
 from ...plots.regions import snap
 from ..views import Points
@@ -18,18 +17,12 @@ class Board:
     original: Points
     points: Points
     kept: np.ndarray  # The original row of each of the first points. Any after those were added.
-    source: str | None = None  # Code that gives the original, if it is one of the shapes.
 
     @classmethod
-    def of(cls, data: Any, source: str | None = None) -> Self:
+    def of(cls, data: Any) -> Self:
         """Return the board for an array, a DataFrame or a Dataset."""
         points = Points(data)
-        return cls(points, points, np.arange(len(points.X)), source)
-
-    @classmethod
-    def of_shape(cls, name: str) -> Self:
-        """Return the board for one of `datasets.SHAPES`."""
-        return cls.of(SHAPES[name](), f"datasets.{SHAPES[name].__name__}().X")
+        return cls(points, points, np.arange(len(points.X)))
 
     @property
     def is_edited(self) -> bool:

@@ -30,9 +30,9 @@ class Editor:
         """Put handles on the centers, which are at these places in the picture."""
         self._setup, self._centers, self._tool = scene.setup, centers, tool
         self._colors = tuple(scene.colors.tolist())
-        if scene.setup.init != BY_HAND and scene.run.steps:
+        if scene.setup.init != BY_HAND and scene.steps:
             # A seeded start would jump about with every new point, so an edit holds it still.
-            start = scene.run.steps[0].centers
+            start = scene.steps[0].centers
             self._setup = replace(scene.setup, placed=start, colors=self._colors)
         radius = BRUSH * ax.bbox.height * np.divide(ax.viewLim.size, ax.bbox.size)
         self._brush = np.ptp(scene.setup.data.unscale(np.array([0 * radius, radius])), axis=0)

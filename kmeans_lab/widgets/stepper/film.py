@@ -4,7 +4,6 @@ import io
 from functools import partial
 
 import numpy as np
-from matplotlib.axes import Axes
 from PIL import Image
 
 from ..stage import Stage
@@ -19,20 +18,15 @@ RATIO = 1.25
 
 def film(scene: Scene, stage: Stage, view: tuple[int, int]) -> bytes:
     """Return every step of the run, with the centers gliding, as the contents of a GIF file."""
-
-    def draw(index: int, moment: float, *axes: Axes) -> str:
-        scene.draw(axes, index, view, moment)
-        return ""
-
-    n_steps = len(scene.run.steps)
+    n_steps = len(scene.steps)
     if n_steps == 0:
         raise ValueError("There is no run to save yet. Place some centers.")
     frames, durations = [], []
     for index in np.linspace(0, n_steps - 1, min(n_steps, MOST_STEPS)).round().astype(int):
-        glides = scene.run.steps[index].phase == "update" and index <= 2 * MOST_GLIDES
+        glides = scene.steps[index].phase == "update" and index <= 2 * MOST_GLIDES
         hold = STEP_MILLISECONDS if index <= 2 * MOST_GLIDES else STEP_MILLISECONDS // 5
         for share in (*GLIDE, 1) if glides else (1,):
-            stage.compose(partial(draw, index, index - 1 + share), RATIO)
+            stage.compose(partial(scene.draw, index, index - 1 + share, view), RATIO)
             frames.append(Image.open(io.BytesIO(stage.snapshot().data)))
             durations.append(hold if share == 1 else GLIDE_MILLISECONDS)
     durations[-1] = END_MILLISECONDS

@@ -1,6 +1,5 @@
 """The playground's controls. They hold no state of their own, but show a `Setup`."""
 
-import html
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,14 +41,11 @@ class ControlPanel:
         self.tool = choice("Click to", TOOLS)
         self.undo = ipywidgets.Button(description="Undo", disabled=True).add_class("kl-undo")
         self.tool.disabled = len(setup.board.points.names) != 2
+        settings = row(*self.axes.values(), *self.settings.values())
+        transport = row(self.play, self.back, self.next, self.step, self.tool, self.undo)
+        self.rows = [settings, transport.add_class("kl-transport")]
         self.code = ipywidgets.HTML().add_class("kl-code")
         self.show(setup)
-
-    def above(self) -> list[ipywidgets.Widget]:
-        """Return what stands above the picture."""
-        transport = row(self.play, self.back, self.next, self.step, self.tool, self.undo)
-        settings = row(*self.axes.values(), *self.settings.values())
-        return [settings, transport.add_class("kl-transport")]
 
     def changes_to(self, setup: Setup) -> dict[str, Any]:
         """Return the settings whose controls no longer agree with the setup."""
@@ -67,10 +63,6 @@ class ControlPanel:
         self.settings["k"].min = 0 if setup.init == BY_HAND else 1
         for name, control in self.settings.items():
             control.value = getattr(setup, name)
-
-    def show_code(self, code: str) -> None:
-        """Show the code that reproduces the picture."""
-        self.code.value = f'<pre tabindex="0">{html.escape(code)}</pre>'
 
     def move(self, steps: int) -> None:
         """Pause, and go this many steps on."""

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from IPython.core.getipython import get_ipython
 
+from ...datasets import SHAPES
 from ...kmeans import KMeans
 from .board import Board
 from .scene import Scene
@@ -12,10 +13,10 @@ from .scene import Scene
 
 def recipe(scene: Scene, index: int, data: str | None) -> str:
     """Return code that sets `step` to this step. `data` is code that gives the unedited points."""
-    board, model, scaler = scene.setup.board, scene.run.model, scene.setup.data.scaler
+    board, model, scaler = scene.setup.board, scene.model, scene.setup.data.scaler
     if model is None:
         return "# There are no centers yet."
-    imports = ["KMeans", *(["datasets"] if board.source else [])]
+    imports = ["KMeans", *(["datasets"] if scene.setup.shape else [])]
     lines = []
     if data is None or board.is_edited:
         lines = _edits(board, data) if data else [f"points = np.array({_source(board.points.X)})"]
@@ -34,10 +35,12 @@ def recipe(scene: Scene, index: int, data: str | None) -> str:
     return "\n".join([*lines, f"step = list(KMeans({settings}).steps({arguments}))[{index}]"])
 
 
-def name_of(data: Any) -> str | None:
-    """Return code that gives the points of this data, if the notebook has a name for it."""
-    name = _variable_holding(data)
-    return f"{name}.X" if name and hasattr(data, "feature_names") else name
+def data_code(scene: Scene, given: Any) -> str | None:
+    """Return code that gives the unedited points, if they are a shape or a notebook's variable."""
+    if scene.setup.shape:
+        return f"datasets.{SHAPES[scene.setup.shape].__name__}().X"
+    name = None if scene.setup.board.points.left_out else _variable_holding(given)
+    return f"{name}.X" if name and hasattr(given, "feature_names") else name
 
 
 def _edits(board: Board, data: str) -> list[str]:

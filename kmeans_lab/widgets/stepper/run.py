@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,43 +15,32 @@ SECONDS_FOR_OWN_CODE = 3
 MAX_ITER_FOR_OWN_CODE = 50  # A faulty update may never settle.
 
 
-@dataclass
-class Recording:
-    """The steps of a run, and what stopped it if the student's own code did."""
-
-    model: KMeans | None = None  # None until there is a center to start from.
-    steps: list[Step] = field(default_factory=list)
-    failure: str = ""
-
-    def has_converged_by(self, index: int) -> bool:
-        """Return whether this step is the assignment that changed nothing."""
-        return self.steps[index].phase == "assign" and self.steps[index].n_changed == 0
-
-    def empty_centers(self, index: int) -> np.ndarray:
-        """Return the numbers of the centers that have no points at this step."""
-        step = self.steps[index]
-        if step.labels is None:
-            return np.empty(0, dtype=int)
-        return np.flatnonzero(np.bincount(step.labels, minlength=len(step.centers)) == 0)
-
-
-def record(model: KMeans, X: np.ndarray, own_code: OwnCode) -> Recording:
-    """Run the model to its end, or as far as the student's functions get."""
+def record(model: KMeans, X: np.ndarray, own_code: OwnCode) -> tuple[list[Step], str]:
+    """Return the steps of a run, and what stopped it if the student's own code did."""
     if own_code:
         model.set_params(max_iter=MAX_ITER_FOR_OWN_CODE)
-    run = Recording(model)
-    steps = model.steps(X, assign=own_code.get("assign"), update=own_code.get("update"))
+    steps, run = [], model.steps(X, **own_code)
     tracer = Tracer(seconds=SECONDS_FOR_OWN_CODE) if own_code else nullcontext()
     try:
         # NumPy's warning about the mean of no points would only repeat the error that follows.
         with np.errstate(all="ignore"), tracer:
-            for step in steps:
-                run.steps.append(step)
+            for step in run:
+                steps.append(step)
     except (Exception, Endless, SystemExit) as error:
         if not own_code:
             raise
-        run.failure = f"Step {len(run.steps)} failed. {_explain(error)}"
-    return run
+        return steps, f"Step {len(steps)} failed. {_explain(error)}"
+    return steps, ""
+
+
+def has_converged(step: Step) -> bool:
+    """Return whether this step is the assignment that changed nothing."""
+    return step.phase == "assign" and step.n_changed == 0
+
+
+def empty_centers(step: Step) -> list[int]:
+    """Return the numbers of the centers that have no points at this step."""
+    return [j for j in range(len(step.centers)) if step.labels is not None and j not in step.labels]
 
 
 def _explain(error: BaseException) -> str:

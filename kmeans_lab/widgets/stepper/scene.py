@@ -1,6 +1,5 @@
 """A run, with all that it takes to draw any of its steps."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,7 +22,7 @@ from ...plots.steps import (
     ring_points,
 )
 from .review import Misstep, review
-from .run import OwnCode, Recording, record
+from .run import OwnCode, empty_centers, has_converged, record
 from .setup import Setup
 
 
@@ -33,12 +32,12 @@ class Scene:
     def __init__(self, setup: Setup, own_code: OwnCode, keep_colors: ColorKeeper) -> None:
         self.setup, self.own_code = setup, own_code
         self.X = setup.data.suited_to(setup.metric).X
-        self.run = record(setup.model(), self.X, own_code) if setup.k else Recording()
-        self._faults: dict[int, Misstep | None] = {}
+        self.model = setup.model() if setup.k else None
+        self.steps, self.failure = record(self.model, self.X, own_code) if self.model else ([], "")
         # The final clusters agree in color with the last run's, but a placed center keeps its own.
         taken = setup.colors[: setup.k]
         self.colors = match_colors(range(len(taken)), taken, setup.k)
-        labels = self.run.steps[-1].labels if self.run.steps else None
+        labels = self.steps[-1].labels if self.steps else None
         if labels is not None and setup.placed is None:
             self.colors = keep_colors(labels, setup.k)
         elif labels is not None:
@@ -46,43 +45,39 @@ class Scene:
 
     def fault(self, index: int) -> Misstep | None:
         """Return what the student's function got wrong in this step, if it took the step."""
-        step = self.run.steps[index]
-        if step.phase in self.own_code and index not in self._faults:
-            self._faults[index] = review(self.X, step, self.setup.metric)
-        return self._faults.get(index)
+        step = self.steps[index]
+        return review(self.X, step, self.setup.metric) if step.phase in self.own_code else None
 
     @cached_property
     def first_fault(self) -> int | None:
         """The number of the first step that is wrong."""
-        return next(filter(self.fault, range(len(self.run.steps))), None)
+        return next(filter(self.fault, range(len(self.steps))), None)
 
-    def draw(
-        self, axes: Sequence[Axes], index: int, view: tuple[int, int], moment: float
-    ) -> np.ndarray:
+    def draw(self, index: int, moment: float, view: tuple[int, int], *axes: Axes) -> np.ndarray:
         """Draw a step, and return where its centers are in the picture.
 
         `moment` is `index`, except during a glide: at 1.5 the centers are halfway from their
         places in step 1 to those in step 2.
         """
         plot, code, curve = axes
-        run, plane = self.run, self.setup.data.plane(*view)
-        running = run.steps[index].phase if run.steps else "start"
-        running = "stop" if running == "assign" and run.has_converged_by(index) else running
+        plane = self.setup.data.plane(*view)
+        running = self.steps[index].phase if self.steps else "start"
+        running = "stop" if self.steps and has_converged(self.steps[index]) else running
         draw_pseudocode(code, running, center_name(self.setup.metric))
-        steps = run.steps[1 : index + 1]
-        phases, inertias = [step.phase for step in steps], [step.inertia or 0 for step in steps]
-        first = (run.steps[1].inertia or 0) if len(run.steps) > 1 else 0
-        draw_inertia(curve, phases, inertias, len(run.steps) - 1, first)
+        so_far = self.steps[1 : index + 1]
+        phases, inertias = [step.phase for step in so_far], [step.inertia or 0 for step in so_far]
+        first = (self.steps[1].inertia or 0) if len(self.steps) > 1 else 0
+        draw_inertia(curve, phases, inertias, len(self.steps) - 1, first)
 
         self._frame(plot, plane, equal=self.setup.data.comparable(*view))
         self.setup.board.points.mention_sample(plot)
-        if not run.steps:
+        if not self.steps:
             draw_clustering(plot, self.X, None, self.X[:0], plane, self.setup.metric, self.colors)
             return np.empty((0, 2))
         return self._draw_step(plot, plane, index, moment)
 
     def _draw_step(self, ax: Axes, plane: Plane, index: int, moment: float) -> np.ndarray:
-        X, metric, colors, steps = self.X, self.setup.metric, self.colors, self.run.steps
+        X, metric, colors, steps = self.X, self.setup.metric, self.colors, self.steps
         step, passed, share = steps[index], int(moment), moment % 1
         stops = [one.centers for one in steps[: passed + 1] if one.phase != "assign"]
         if share:
@@ -96,7 +91,7 @@ class Scene:
         trails = center_places(ax, X, np.concatenate(stops), plane, metric)
         trails = trails.reshape(len(stops), -1, 2)
         (draw_earlier_rays if has_rays(X, metric) else draw_trails)(ax, trails, colors)
-        box_centers(ax, trails[-1, self.run.empty_centers(index)])
+        box_centers(ax, trails[-1, empty_centers(step)])
 
         fault = self.fault(index)
         if fault and step.phase == "assign":
@@ -116,8 +111,8 @@ class Scene:
         origin = np.zeros((int(has_rays(self.X, metric)), 2))
         frame(ax, plane(self.setup.data.scale(board.original.X)), origin, equal=equal)
         wanted = [plane(self.X)] if board.is_edited else []
-        if self.run.steps and not get_metric(metric).directional:
-            wanted.append(plane(self.run.steps[0].centers))
+        if self.steps and not get_metric(metric).directional:
+            wanted.append(plane(self.steps[0].centers))
         low, high = np.array([ax.get_xlim(), ax.get_ylim()]).T
         slack = (high - low) / 100
         if any(((places < low - slack) | (places > high + slack)).any() for places in wanted):

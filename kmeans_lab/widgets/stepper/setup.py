@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from ...datasets import SHAPES
 from ...kmeans import KMeans
 from ...metrics import get_metric
 from ..live import Notice
@@ -40,11 +41,6 @@ class Setup:
         """The points as k-means sees them."""
         return self.board.points.scaled(self.scaler)
 
-    @property
-    def is_handmade(self) -> bool:
-        """Whether there are edits that a new data set or start would wipe out."""
-        return self.board.is_edited or (self.init == BY_HAND and self.k > 0)
-
     def most_clusters(self) -> int:
         """Return how far the slider for K can go."""
         n_placed = 0 if self.placed is None else min(len(self.placed), len(self.data.X))
@@ -60,7 +56,7 @@ class Setup:
         new = replace(self, **changes)
         if "shape" in changes:
             init = "uniform" if new.init == BY_HAND else new.init
-            new = replace(new, board=Board.of_shape(new.shape), init=init)
+            new = replace(new, board=Board.of(SHAPES[new.shape]()), init=init)
         if new.init != BY_HAND:
             new = replace(new, placed=None, colors=(), k=new.k or 3)
         elif "init" in changes:

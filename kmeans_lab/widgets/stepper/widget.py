@@ -4,6 +4,7 @@ Its state flows one way. Controls and gestures make a `Setup`; `prepare` makes t
 and drawing only reads that scene, at the step that the slider shows.
 """
 
+import html
 from collections import deque
 from typing import Any, ClassVar
 
@@ -19,7 +20,7 @@ from ..views import why_no_regions
 from .editing import Editor
 from .film import film
 from .panel import ControlPanel
-from .recipe import name_of, recipe
+from .recipe import data_code, recipe
 from .run import OwnCode
 from .scene import Scene
 from .setup import Setup
@@ -43,7 +44,7 @@ class Playground(Live):
         self._scene = Scene(setup, own_code, self._keep_colors)
         self._index = self._index_before = 0
         self._panel = panel = ControlPanel(setup)
-        panel.fit_to(len(self._scene.run.steps))
+        panel.fit_to(len(self._scene.steps))
         self._cues = panel.step
         self._editor = Editor(self._edit)
         super().__init__(
@@ -53,7 +54,7 @@ class Playground(Live):
             stacked=True,
             height=480,
             handles=self._editor.handles,
-            above=panel.above(),
+            above=panel.rows,
             below=[panel.code],
         )
         self.add_class("kl-playground")
@@ -69,7 +70,7 @@ class Playground(Live):
     @property
     def steps(self) -> list[Step]:
         """Every step of the run."""
-        return list(self._scene.run.steps)
+        return list(self._scene.steps)
 
     @property
     def step(self) -> Step | None:
@@ -79,12 +80,11 @@ class Playground(Live):
     @property
     def code(self) -> str:
         """Python that computes the step on screen."""
-        return recipe(self._scene, self._index, self._data_code())
+        return recipe(self._scene, self._index, data_code(self._scene, self._given))
 
     def turn(self, steps: int) -> None:
         """Pause, and go this many steps on."""
-        self._panel.move(0)
-        super().turn(steps)
+        self._panel.move(steps)
 
     def export(self, kind: str) -> bytes:
         """Return the picture, the whole run as a "gif", or the code as "py"."""
@@ -96,8 +96,8 @@ class Playground(Live):
         """Take in what the controls say, and run k-means again if the setup is a new one."""
         panel = self._panel
         if changes := panel.changes_to(self._setup):
-            wipes_edits = self._setup.is_handmade and changes.keys() & {"shape", "init"}
-            self._adopt(self._setup.with_settings(**changes), object() if wipes_edits else None)
+            may_wipe_edits = changes.keys() & {"shape", "init"}
+            self._adopt(self._setup.with_settings(**changes), object() if may_wipe_edits else None)
         is_new = self._scene.setup is not self._setup
         if is_new:
             self._scene = Scene(self._setup, self._scene.own_code, self._keep_colors)
@@ -106,9 +106,12 @@ class Playground(Live):
         is_one_step = not is_new and abs(self._index - self._index_before) == 1
         later = max(self._index, self._index_before)
         self.glides = is_one_step and self.steps[later].phase == "update"
-        is_long = not self._data_code() and self._scene.X.size > MOST_NUMBERS_SHOWN
-        panel.show_code(TOO_LONG if is_long else self.code)
-        self.problem = self._scene.run.failure
+        is_long = self._scene.X.size > MOST_NUMBERS_SHOWN and not data_code(
+            self._scene, self._given
+        )
+        code = TOO_LONG if is_long else self.code
+        panel.code.value = f'<pre tabindex="0">{html.escape(code)}</pre>'
+        self.problem = self._scene.failure
 
     def _adopt(self, setup: Setup, stroke: object = None) -> None:
         """Go on to a setup. Undo takes back all that was done in one `stroke`."""
@@ -134,20 +137,16 @@ class Playground(Live):
         scene, index = self._scene, self._index
         eased = self.progress**2 * (3 - 2 * self.progress)
         moment = self._index_before + eased * (index - self._index_before)
-        centers = scene.draw(axes, index, self._plane(), moment)
+        centers = scene.draw(index, moment, self._plane(), *axes)
         limitation = why_no_regions(scene.X.shape[1], lacking="regions or dragging")
         if isinstance(self.picture, PlainPicture):
             limitation = limitation or "No clicking or dragging while KMEANS_LAB_PLAIN is set."
         if not limitation:
             self._editor.show(axes[0], scene, centers, tool)
-        if not scene.run.steps:
+        if not scene.steps:
             return limitation or HOW_TO_PLACE
         return " ".join(f"{tell(scene, index)} {limitation}".split())
 
     def _plane(self) -> tuple[int, int]:
         across, up = [menu.value for menu in self._panel.axes.values()] or (0, 1)
         return across, up
-
-    def _data_code(self) -> str | None:
-        board = self._setup.board
-        return board.source or (None if board.points.left_out else name_of(self._given))
