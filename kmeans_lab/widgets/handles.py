@@ -27,15 +27,13 @@ class Handles:
     _shown: tuple[Axes, np.ndarray, dict[str, Any]] | None = field(default=None, init=False)
     _handled: float = field(default=0, init=False)
 
-    def show(
-        self, ax: Axes, places: np.ndarray, name: str = "center", click: str = "", grab: bool = True
-    ) -> None:
-        """Put a handle on each place in this frame.
+    def show(self, ax: Axes, places: np.ndarray, click: str = "", grab: bool = True) -> None:
+        """Put a handle on each of these centers, in this frame.
 
         `click` says what a click does, if anything. Without `grab`, a click goes through the
         handles to the plot, and only the keyboard moves them.
         """
-        self._shown = ax, places, {"name": name, "click": click, "grab": grab}
+        self._shown = ax, places, {"click": click, "grab": grab}
 
     def hide(self) -> None:
         """Take the handles away until `show` is called again."""

@@ -8,7 +8,7 @@ size. So the kernel needs no timer and no thread, and a new change never waits f
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from pathlib import Path
 from typing import Any, ClassVar, Self
 from uuid import uuid4
@@ -130,8 +130,8 @@ class Live(ipywidgets.VBox):
         self._clicker = self.controls[clicker or sliders[0]] if sliders else None
         weights = [1.0] * panels if isinstance(panels, int) else panels
         layout = Arrangement(weights, height, stacked)
-        self._new_stage = partial(Stage, layout=layout, with_math=math)
-        self._views: dict[Screen, View] = {}
+        self._new_stage = new_stage = partial(Stage, layout=layout, with_math=math)
+        self._view = lru_cache(MOST_VIEWS)(lambda screen: View(new_stage(screen)))
         self._changes = 0
         self._busy = self._failed = False
         above = [row(*self.controls.values())] if above is None else above
@@ -221,7 +221,6 @@ class Live(ipywidgets.VBox):
                     if change != self._changes and not is_new:
                         return  # The frame of a later change is already on its way there.
                     if is_new and (request["leads"] or not self.picture.screen):
-                        self._views.pop(self._screen, None)
                         self._attempt(partial(setattr, self.picture, "screen", screen))
                     self._send_frame(screen, progress, sharp, request["id"])
 
@@ -230,7 +229,7 @@ class Live(ipywidgets.VBox):
         if self.comm is not None:
             for part in list(parts_of(self)):
                 part.close()
-            self._views.clear()
+            self._view.cache_clear()
             self.handles.hide()
         super().close()
 
@@ -303,12 +302,6 @@ class Live(ipywidgets.VBox):
     def _fill(self, *axes: Any) -> None:
         values = {name: control.value for name, control in self.controls.items()}
         self.caption = self._draw(*axes, **values)
-
-    def _view(self, screen: Screen) -> View:
-        """Return the view for a screen, and forget those that have gone longest unused."""
-        view = self._views.pop(screen, None) or View(self._new_stage(screen))
-        self._views = dict([*self._views.items(), (screen, view)][-MOST_VIEWS:])
-        return view
 
     def _ipython_display_(self) -> None:
         """Show the widget, then a still picture that the widget hides for as long as it lives."""

@@ -1,6 +1,5 @@
 """The widget that shows a frame: its picture, its caption, and any problem."""
 
-import base64
 import html
 import os
 from pathlib import Path
@@ -10,21 +9,14 @@ import anywidget
 import ipywidgets
 import traitlets
 
-STATIC = Path(__file__).with_name("static")
-
 
 def static(*names: str) -> str:
     """Return these scripts or style sheets, one after another."""
-    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
+    folder = Path(__file__).with_name("static")
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 STYLE = static("picture.css", "playground.css")
-
-
-def _with_data_url(frame: dict[str, Any], _: object) -> dict[str, Any]:
-    """A browser shows a data URL several milliseconds sooner than the same bytes as a Blob."""
-    data = base64.b64encode(frame.get("data", b"")).decode()
-    return frame | {"data": f"data:{frame.get('mime')};base64,{data}"}
 
 
 class Picture(anywidget.AnyWidget):
@@ -33,7 +25,7 @@ class Picture(anywidget.AnyWidget):
     _esm = static("page.js", "screen.js", "controls.js", "handles.js", "picture.js")
     _css = STYLE
 
-    frame = traitlets.Dict().tag(sync=True, to_json=_with_data_url)
+    frame = traitlets.Dict().tag(sync=True)
     screen = traitlets.Dict()  # Of the view that is in use, which gets each new frame unasked.
     gestures: Any = traitlets.List().tag(sync=True, echo_update=False)
     formats: Any = traitlets.Dict().tag(sync=True)

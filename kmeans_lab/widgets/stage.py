@@ -18,7 +18,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.ticker import AutoLocator
 from matplotlib.transforms import Bbox, TransformedBbox
@@ -111,7 +110,6 @@ class Panel:
         self._labels = [*self._titles, self.ax.xaxis.label, self.ax.yaxis.label]
         for text in self._labels:
             text.set_parse_math(with_math)
-        self._colors = cycler(color=theme.colors)
         self._backgrounds: dict[float, tuple[object, Any]] = {}  # The last one at each dpi.
         self._set_margins(np.array(MARGINS))
 
@@ -129,7 +127,7 @@ class Panel:
         self.ax.containers.clear()
         self.ax.relim()
         self.ax.set_autoscale_on(True)
-        self.ax.set_prop_cycle(self._colors)
+        self.ax.set_prop_cycle(color=self.theme.colors)
 
     def paint_background(self, canvas: FigureCanvasAgg) -> bool:
         """Paint the empty axes, and return whether they look different from last time."""

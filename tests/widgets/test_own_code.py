@@ -109,6 +109,13 @@ def test_euclidean_functions_under_manhattan_are_named_for_what_they_are(drive):
     assert "right for euclidean" in user.caption and ringed(user)
 
 
+@pytest.mark.parametrize("metric", ["hamming", lambda a, b: abs(a - b).sum()])
+def test_a_center_that_must_be_on_the_datas_values_is_reviewed_too(drive, metric):
+    X = [[5, 7], [5, 7], [5, 7], [9, 2]]
+    user = drive(widgets.playground(X, init=[[9, 2]], metric=metric, update=lambda X, _, c: c))
+    assert "moved no center" in user.set("Step", 2).caption and ringed(user) == [[5, 7]]
+
+
 def last_of_a_tie(X, centers):
     return len(centers) - 1 - squares(X, centers)[:, ::-1].argmin(axis=1)
 

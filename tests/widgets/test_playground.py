@@ -102,6 +102,12 @@ def test_centers_are_placed_and_removed_by_hand(drive):
     reproduce(user.click("Next").widget)
 
 
+def test_a_drag_that_adds_a_center_erases_no_point(drive):
+    user = drive(widgets.playground(LINE, n_clusters=1))
+    user.gesture("press", LINE[0]).gesture("sweep", LINE[1])
+    assert user["K"].value == 2 and np.array_equal(user.widget.X, LINE)
+
+
 def test_placed_centers_stay_with_the_data_under_a_new_scaler(drive):
     X = [[0, 0], [10, 100], [5, 20]]
     user = drive(widgets.playground(X, init=[[2, 50], [10, 0]])).set("Scaler", "min-max")

@@ -134,7 +134,7 @@ function createHandles(model, stage) {
       }
       const where = place.map((value) => Number(value.toPrecision(3))).join(", ");
       const keys = `Arrow keys move it${shown.removable ? "; Delete removes it" : ""}.`;
-      handle.ariaLabel = `${shown.name} ${index} at ${where}. ${keys}`;
+      handle.ariaLabel = `center ${index} at ${where}. ${keys}`;
     });
   };
 }

@@ -78,14 +78,11 @@ function render({ model, el }) {
   async function show(frame) {
     const turn = ++received;
     // The old picture stays up until the new one has loaded, so nothing flickers.
-    const image = new Image();
-    await new Promise((onload) => Object.assign(image, { onload, src: frame.data }));
+    const image = await createImageBitmap(new Blob([frame.data]));
     if (turn < shown) return;
     stage.style.width = `${frame.width}px`;
     stage.style.aspectRatio = `${frame.width} / ${frame.height}`;
-    if (canvas.width !== image.width || canvas.height !== image.height) {
-      [canvas.width, canvas.height] = [image.width, image.height];
-    }
+    [canvas.width, canvas.height] = [image.width, image.height];
     canvas.getContext("2d", { alpha: false }).drawImage(image, 0, 0);
     shown = turn;
     Object.assign(canvas.dataset, { frame: turn, change: frame.change });

@@ -28,15 +28,10 @@ class Board:
     def is_edited(self) -> bool:
         return self.points is not self.original
 
-    def with_point(self, place: np.ndarray) -> Self:
-        """Return the board with one more point."""
-        return replace(self, points=self.points.replaced(np.vstack([self.points.X, place])))
-
-    def with_point_moved(self, row: int, place: np.ndarray) -> Self:
-        """Return the board with the point in this row at a new place."""
-        X = self.points.X.copy()
-        X[row] = place
-        return replace(self, points=self.points.replaced(X))
+    def with_point(self, row: int, place: np.ndarray) -> Self:
+        """Return the board with the point in this row at a place. Past the last row, it is new."""
+        X = self.points.X
+        return replace(self, points=self.points.replaced(np.vstack([X[:row], place, X[row + 1 :]])))
 
     def without(self, erased: np.ndarray) -> Self:
         """Return the board without the points for which `erased` is True."""

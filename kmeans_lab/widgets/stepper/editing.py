@@ -21,7 +21,7 @@ class Editor:
     """Turns gestures into setups, and hands each to `on_edit`."""
 
     def __init__(self, on_edit: Callable[[Setup], None]) -> None:
-        self.handles = Handles(self._move, self._remove, self._press, self._sweep)
+        self.handles = Handles(self._move, self._remove, self._press, self._edit_points)
         self._on_edit = on_edit
         self._rng = np.random.default_rng(0)
         self._held = 0
@@ -56,16 +56,12 @@ class Editor:
         elif k < min(MOST_CLUSTERS, len(self._setup.data.X)):
             self._start_from(np.vstack([self._centers, place]), self._colors)
 
-    def _sweep(self, place: np.ndarray) -> None:
-        if self._tool != ADD_CENTER:
-            self._edit_points(place, first=False)
-
     def _start_from(self, centers: np.ndarray, colors: tuple[int, ...]) -> None:
         self._setup = self._setup.with_centers(centers, colors)
         self._centers, self._colors = centers, colors
         self._on_edit(self._setup)
 
-    def _edit_points(self, place: np.ndarray, first: bool) -> None:
+    def _edit_points(self, place: np.ndarray, first: bool = False) -> None:
         if board := self._edited_board(self._setup.data.unscale(place[np.newaxis]), first):
             self._setup = replace(self._setup, board=board)
             self._on_edit(self._setup)
@@ -74,11 +70,11 @@ class Editor:
         board, metric = self._setup.board, self._setup.metric
         if self._tool == ADD_POINTS:
             place = place if first else self._rng.normal(place, self._brush / 1.5)
-            return board.with_point(tidy(place, board.original.X, metric))
+            return board.with_point(len(board.points.X), tidy(place, board.original.X, metric))
         distances = np.linalg.norm((board.points.X - place) / self._brush, axis=1)
         if self._tool == MOVE_POINT:
             self._held = int(distances.argmin()) if first else min(self._held, len(distances) - 1)
-            return board.with_point_moved(self._held, tidy(place, board.original.X, metric))
+            return board.with_point(self._held, tidy(place, board.original.X, metric))
         erased = distances <= 1
-        leaves_enough = (~erased).sum() >= max(1, self._setup.k)
-        return board.without(erased) if erased.any() and leaves_enough else None
+        can_erase = self._tool == ERASE and (~erased).sum() >= max(1, self._setup.k)
+        return board.without(erased) if can_erase and erased.any() else None

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...kmeans import KMeans
-from ...lloyd import Step
+from ...lloyd import Step, update
 from ...metrics import METRICS, get_metric
 
 SLACK = 1 + 1e-6  # For rounding, even in float32.
@@ -48,13 +47,10 @@ def _wrong_labels(X: np.ndarray, step: Step, metric: Any) -> tuple[np.ndarray, n
 
 
 def _wrong_centers(X: np.ndarray, step: Step, metric: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Let the library update each cluster alone, from the student's center, and see if it gains."""
-    clusters = np.unique(np.asarray(step.labels))  # A center with no points may go anywhere.
-    before, after = np.empty((2, len(clusters)))
-    right = np.empty((len(clusters), X.shape[1]))
-    for i, j in enumerate(clusters):
-        alone = KMeans(1, metric=metric, init=step.centers[[j]], max_iter=1)
-        _, theirs, ours, *_ = alone.steps(X[step.labels == j])
-        before[i], after[i], right[i] = theirs.inertia, ours.inertia, ours.centers[0]
-    is_wrong = before > SLACK * after + 1e-9 * after.sum()
-    return clusters[is_wrong], right[is_wrong]
+    """Compare each cluster's cost with the library's. A center with no points may go anywhere."""
+    metric, labels = get_metric(metric), np.asarray(step.labels)
+    X, centers, decode = metric.encode(X, step.centers)
+    right = update(X, labels, centers, metric)
+    theirs, ours = (np.bincount(labels, metric.cost(X, at[labels])) for at in (centers, right))
+    wrong = np.flatnonzero(theirs > SLACK * ours + 1e-9 * ours.sum())
+    return wrong, decode(right)[wrong]

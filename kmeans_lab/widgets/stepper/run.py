@@ -1,7 +1,6 @@
 """One run of k-means, kept step by step so that it can be played in either direction."""
 
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -17,18 +16,16 @@ MAX_ITER_FOR_OWN_CODE = 50  # A faulty update may never settle.
 
 def record(model: KMeans, X: np.ndarray, own_code: OwnCode) -> tuple[list[Step], str]:
     """Return the steps of a run, and what stopped it if the student's own code did."""
-    if own_code:
-        model.set_params(max_iter=MAX_ITER_FOR_OWN_CODE)
-    steps, run = [], model.steps(X, **own_code)
-    tracer = Tracer(seconds=SECONDS_FOR_OWN_CODE) if own_code else nullcontext()
+    if not own_code:
+        return list(model.steps(X)), ""
+    model.set_params(max_iter=MAX_ITER_FOR_OWN_CODE)
+    steps, run = [], model.steps(X, assign=own_code.get("assign"), update=own_code.get("update"))
     try:
         # NumPy's warning about the mean of no points would only repeat the error that follows.
-        with np.errstate(all="ignore"), tracer:
+        with np.errstate(all="ignore"), Tracer(seconds=SECONDS_FOR_OWN_CODE):
             for step in run:
                 steps.append(step)
     except (Exception, Endless, SystemExit) as error:
-        if not own_code:
-            raise
         return steps, f"Step {len(steps)} failed. {_explain(error)}"
     return steps, ""
 

@@ -1,7 +1,5 @@
 """A run, with all that it takes to draw any of its steps."""
 
-from functools import cached_property
-
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -34,6 +32,7 @@ class Scene:
         self.X = setup.data.suited_to(setup.metric).X
         self.model = setup.model() if setup.k else None
         self.steps, self.failure = record(self.model, self.X, own_code) if self.model else ([], "")
+        self.first_fault = next(filter(self.fault, range(len(self.steps))), None)
         # The final clusters agree in color with the last run's, but a placed center keeps its own.
         taken = setup.colors[: setup.k]
         self.colors = match_colors(range(len(taken)), taken, setup.k)
@@ -47,11 +46,6 @@ class Scene:
         """Return what the student's function got wrong in this step, if it took the step."""
         step = self.steps[index]
         return review(self.X, step, self.setup.metric) if step.phase in self.own_code else None
-
-    @cached_property
-    def first_fault(self) -> int | None:
-        """The number of the first step that is wrong."""
-        return next(filter(self.fault, range(len(self.steps))), None)
 
     def draw(self, index: int, moment: float, view: tuple[int, int], *axes: Axes) -> np.ndarray:
         """Draw a step, and return where its centers are in the picture.
