@@ -13,7 +13,7 @@ import numpy as np
 
 from ..encoding.arrays import Array, squared_lengths
 from ..lloyd import assign
-from .blocks import blocks, table_blocks, take_rows
+from .blocks import arranged, blocks, table_blocks, take_rows
 
 if TYPE_CHECKING:
     from .shortcuts import Tuned
@@ -130,9 +130,22 @@ class ProductSearch(Search):
     def costs(self, centers: Array, factors: Array) -> Array:
         """Estimates, but measured wherever a point is so near a center that few digits are left."""
         table = factors @ self.points.T
-        rows = (np.minimum.reduce(table) <= self.too_near).nonzero()[0]
-        table[:, rows] = self.metric.costs(self.X.take(rows, axis=0), centers)
+        near = (np.minimum.reduce(table, -2) <= self.too_near).ravel().nonzero()[0]
+        if centers.ndim == 2:
+            table[:, near] = self.metric.costs(self.X.take(near, axis=0), centers)
+        else:
+            starts, rows = np.divmod(near, len(self.X))
+            table[starts, :, rows] = self.measure(centers, starts, rows)
         return table
+
+    def measure(self, centers: Array, starts: Array, rows: Array) -> Array:
+        """The true costs of each of these rows at the centers of the start that goes with it."""
+        centers = centers.reshape(-1, *centers.shape[-2:])
+        costs = np.empty((len(rows), centers.shape[1]))
+        for part in blocks(len(rows), centers[0].size):
+            points, own = self.X.take(rows[part], axis=0), centers.take(starts[part], axis=0)
+            costs[part] = self.metric.cost(arranged(points)[:, None], arranged(own))
+        return costs
 
     def nearest(self, centers: Array, rows: Array | None = None) -> Array:
         if rows is not None and len(rows) * centers.size < 16_000:  # Quicker than a product.
@@ -151,10 +164,7 @@ class ProductSearch(Search):
                     return self.nearest(centers, rows)
                 starts, unsure = np.divmod(doubts, labels.shape[-1])
                 unsure = unsure + part.start if rows is None else part[unsure]
-                for i in set(starts.tolist()):
-                    points = self.X.take(unsure[starts == i], axis=0)
-                    own = centers[i] if centers.ndim > 2 else centers
-                    labels.put(doubts[starts == i], assign(points, own, self.metric))
+                labels.put(doubts, self.measure(centers, starts, unsure).argmin(axis=1))
             found.append(labels)
         return found[0] if len(found) == 1 else np.concatenate(found, axis=-1)
 

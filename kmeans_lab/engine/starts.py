@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ..encoding import Array, as_count, unit_rows
+from ..encoding import Array, Rng, as_count, unit_rows
 from ..metrics import Metric
 from ..seeding import SEEDINGS, farthest, kmeans_plus_plus, random_points, uniform
+from .blocks import blocks
 from .columns import extremes
 from .job import Job
 from .search import ProductSearch
+from .stacks import Luck, Stack, numbers_needed
 
 
 def place_starts(job: Job, init: Any, n_init: int | str) -> Array:
@@ -38,13 +40,22 @@ def place_starts(job: Job, init: Any, n_init: int | str) -> Array:
         corners = np.array(extremes(X))  # They have the same bounding box as X.
         starts = np.array([uniform(corners, n_clusters, rng) for _ in each])
     elif seeding in (kmeans_plus_plus, random_points, farthest):
-        metric, rows = ByRow(job, len(each) * n_clusters), np.arange(len(X))
-        starts = X[[seeding(rows, n_clusters, rng, metric, job.weights) for _ in each], :]
+        metric, groups = ByRow(job, len(each) * n_clusters), blocks(len(each), 2 * len(X))
+        starts = X[np.vstack([choose_rows(seeding, metric, len(each[g])) for g in groups])]
     else:
         points = job.decode(X)
         results = [seeding(points.copy(), n_clusters, rng) for _ in each]
         return np.array([job.as_centers(points, result, "init") for result in results])
     return unit_rows(starts) if job.metric.directional else starts
+
+
+def choose_rows(seeding: Any, metric: "ByRow", n_starts: int) -> Array:
+    """The rows of X that each start begins from, all found in one call of the seeding."""
+    job = metric.job
+    rng: Rng | Luck = job.rng
+    if n_starts > 1:
+        rng = Luck(job.rng.random((n_starts, numbers_needed(seeding, job.n_clusters))))
+    return seeding(np.arange(len(job.X)), job.n_clusters, rng, metric, job.weights).T
 
 
 class ByRow(Metric):
@@ -56,10 +67,15 @@ class ByRow(Metric):
             # Many centers will be placed, so get every point ready to be one.
             self.factors = job.search.factors(job.X)
 
-    def costs(self, X: Array, rows: Array) -> Array:
+    def costs(self, X: Array, rows: Array) -> Any:
         self.job.report("placing centers")
-        search, centers = self.job.search, self.job.X.take(rows, axis=0)
-        if not isinstance(search, ProductSearch):
-            return search.metric.costs(search.X, centers)
-        factors = search.factors(centers) if self.factors is None else self.factors.take(rows, 0)
-        return search.costs(centers, factors)
+        search, rows = self.job.search, rows.T  # If there are several starts, they now come first.
+        centers = search.X.take(rows, axis=0)
+        if isinstance(search, ProductSearch):
+            factors = (
+                search.factors(centers) if self.factors is None else self.factors.take(rows, 0)
+            )
+            table = search.costs(centers, factors)
+        else:
+            table = search.metric.costs(search.X, centers.reshape(rows.size, -1))
+        return Stack(table.reshape(*rows.shape, -1)) if rows.ndim > 1 else table
