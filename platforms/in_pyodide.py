@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 ABSENT = {"pandas", "scipy", "sklearn", "polars", "pyarrow", "hypothesis", "otter", "nbformat"}
-ABSENT |= {"PIL", "matplotlib", "psutil"}
+ABSENT |= {"PIL", "matplotlib", "psutil", "jinja2"}
 
 
 class Absent(type):
@@ -27,6 +27,9 @@ class Absent(type):
 
     def __iter__(cls) -> Any:
         return iter(())
+
+    def __ior__(cls, other: object) -> Any:
+        return cls  # as when a module adds its filters to Jinja's
 
 
 class Finder:
