@@ -51,7 +51,7 @@ def manhattan(a: Array, b: Array) -> Array:
 @on_floats
 def median(points: Array, weights: Weights = None, current: Array | None = None) -> Array:
     """The value of each feature that has half the points, or half the weight, on either side."""
-    if weights is None or weights.min() == weights.max():
+    if weights is None or (weights == weights[0]).all():
         ordered = np.sort(points, axis=0)
         return (ordered[(len(points) - 1) // 2] + ordered[len(points) // 2]) / 2
     order = points.argsort(axis=0)

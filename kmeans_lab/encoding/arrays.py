@@ -20,7 +20,8 @@ def on_floats(formula: Callable[..., Array]) -> Callable[..., Array]:
 
     @wraps(formula)
     def convert_first(*values: Any, **named: Any) -> Array:
-        named = {name: v if v is None else np.asarray(v, float) for name, v in named.items()}
+        for name, v in named.items():
+            named[name] = v if v is None else np.asarray(v, float)
         return formula(*[v if v is None else np.asarray(v, float) for v in values], **named)
 
     return convert_first

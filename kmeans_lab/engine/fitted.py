@@ -39,7 +39,7 @@ def distances(metric: MetricLike, X: Data, centers: Array) -> Array:
         for rows in blocks(len(X), (X.shape[1] + len(centers)) // 4 + 1):
             if metric.per_square and X.size * len(centers) > 10_000:
                 search = ProductSearch(metric, X[rows], np.float64, layout(X), around=X[rows])
-                costs = search.costs(centers, search.factors(centers))
+                costs = search.costs(centers)
             else:
                 costs = metric.costs(X[rows], centers)
             table[:, rows] = np.sqrt(costs, out=costs) if metric.squared else costs

@@ -81,7 +81,7 @@ def settled(job: Job, before: Array, after: Array) -> Array | bool:
 
 def finish(job: Job, steps: Iterable[Any]) -> Outcome:
     """Take a run to its end. Its last two assignments tell how it ended."""
-    before, last = deque((step for step in steps if step.phase == "assign"), maxlen=2)
+    before, *_, last = deque(steps, maxlen=3)
     has_settled = bool(settled(job, before.centers, last.centers))
     n_iter = min(last.iteration - has_settled, job.max_iter)
     converged = has_settled or np.array_equal(before.labels, last.labels)

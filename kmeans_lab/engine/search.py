@@ -1,8 +1,8 @@
 """Find nearest centers exactly, by measuring directly or with one matrix product.
 
 Tables have a row for each center and a column for each point, because NumPy finds the minimum of
-each of many short columns much faster than of many short rows. In a product, centers may have a
-leading axis of starts, and then so do the tables and the labels.
+each of many short columns much faster than of many short rows. For `costs`, and in a product,
+centers may have a leading axis of starts, and then so do the tables and the labels.
 """
 
 from collections.abc import Iterable, Iterator
@@ -30,6 +30,11 @@ class Search:
 
     def __call__(self, X: Array, centers: Array) -> Array:
         return self.nearest(centers)
+
+    def costs(self, centers: Array) -> Array:
+        """The cost of each point at each center."""
+        table = self.metric.costs(self.X, centers.reshape(-1, self.X.shape[1]))
+        return table.reshape(*centers.shape[:-1], -1)
 
     def estimates(self, centers: Array, parts: Iterable[Rows]) -> Iterator[tuple[Any, Array]]:
         """Each part's rows, and their cost at each center, or as near to it as is quick."""
@@ -127,15 +132,12 @@ class ProductSearch(Search):
         factors = self.factors(centers)
         return ((part, factors @ take_rows(self.points, part).T) for part in parts)
 
-    def costs(self, centers: Array, factors: Array) -> Array:
+    def costs(self, centers: Array) -> Array:
         """Estimates, but measured wherever a point is so near a center that few digits are left."""
-        table = factors @ self.points.T
+        table = self.factors(centers) @ self.points.T
         near = (np.minimum.reduce(table, -2) <= self.too_near).ravel().nonzero()[0]
-        if centers.ndim == 2:
-            table[:, near] = self.metric.costs(self.X.take(near, axis=0), centers)
-        else:
-            starts, rows = np.divmod(near, len(self.X))
-            table[starts, :, rows] = self.measure(centers, starts, rows)
+        starts, rows = np.divmod(near, len(self.X))
+        table.reshape(-1, *table.shape[-2:])[starts, :, rows] = self.measure(centers, starts, rows)
         return table
 
     def measure(self, centers: Array, starts: Array, rows: Array) -> Array:

@@ -1,7 +1,8 @@
 """Take several starts through one call of a seeding that was written for a single start.
 
 On a small X, a seeding's time goes into calling NumPy, so ten starts cost little more than one.
-It is handed a generator and a metric that answer with a `Stack`, and computes on that unawares.
+It is handed a generator and a metric that answer with a `Stack`, and its own lines do the rest.
+Each start gets the very random numbers and arithmetic that it would get alone.
 """
 
 from collections.abc import Callable
@@ -23,9 +24,11 @@ class Stack(np.lib.mixins.NDArrayOperatorsMixin):
     def __init__(self, arrays: Array) -> None:
         self.arrays = arrays  # The first axis is the starts.
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *values: Any, **out: Any) -> "Stack":
+    def __array_ufunc__(self, ufunc: Any, method: str, *values: Any, out: Any = None) -> "Stack":
+        """Arithmetic. A plain array has no room for a stack, so even `&=` makes a new one."""
         ndim = max([v.arrays.ndim for v in values if isinstance(v, Stack)])
-        return Stack(ufunc(*[v.padded(ndim) if isinstance(v, Stack) else v for v in values]))
+        operands = [v.padded(ndim) if isinstance(v, Stack) else v for v in values]
+        return Stack(ufunc(*operands)) if method == "__call__" else NotImplemented
 
     def padded(self, ndim: int) -> Array:
         """The arrays, with the new axes that broadcasting needs put behind the starts."""

@@ -10,7 +10,6 @@ from ..seeding import SEEDINGS, farthest, kmeans_plus_plus, random_points, unifo
 from .blocks import blocks
 from .columns import extremes
 from .job import Job
-from .search import ProductSearch
 from .stacks import Luck, Stack, numbers_needed
 
 
@@ -40,8 +39,8 @@ def place_starts(job: Job, init: Any, n_init: int | str) -> Array:
         corners = np.array(extremes(X))  # They have the same bounding box as X.
         starts = np.array([uniform(corners, n_clusters, rng) for _ in each])
     elif seeding in (kmeans_plus_plus, random_points, farthest):
-        metric, groups = ByRow(job, len(each) * n_clusters), blocks(len(each), 2 * len(X))
-        starts = X[np.vstack([choose_rows(seeding, metric, len(each[g])) for g in groups])]
+        groups = blocks(len(each), 2 * len(X))  # As many starts at once as fit in the cache.
+        starts = X[np.vstack([choose_rows(job, seeding, len(each[group])) for group in groups])]
     else:
         points = job.decode(X)
         results = [seeding(points.copy(), n_clusters, rng) for _ in each]
@@ -49,33 +48,22 @@ def place_starts(job: Job, init: Any, n_init: int | str) -> Array:
     return unit_rows(starts) if job.metric.directional else starts
 
 
-def choose_rows(seeding: Any, metric: "ByRow", n_starts: int) -> Array:
+def choose_rows(job: Job, seeding: Any, n_starts: int) -> Array:
     """The rows of X that each start begins from, all found in one call of the seeding."""
-    job = metric.job
     rng: Rng | Luck = job.rng
     if n_starts > 1:
         rng = Luck(job.rng.random((n_starts, numbers_needed(seeding, job.n_clusters))))
-    return seeding(np.arange(len(job.X)), job.n_clusters, rng, metric, job.weights).T
+    return seeding(np.arange(len(job.X)), job.n_clusters, rng, ByRow(job), job.weights).T
 
 
 class ByRow(Metric):
     """The `costs` of a job's metric, for a seeding that is given row numbers as its points."""
 
-    def __init__(self, job: Job, n_centers: int) -> None:
-        self.job, self.factors = job, None
-        if isinstance(job.search, ProductSearch) and len(job.X) < 100 * n_centers:
-            # Many centers will be placed, so get every point ready to be one.
-            self.factors = job.search.factors(job.X)
+    def __init__(self, job: Job) -> None:
+        self.job = job
 
     def costs(self, X: Array, rows: Array) -> Any:
         self.job.report("placing centers")
-        search, rows = self.job.search, rows.T  # If there are several starts, they now come first.
-        centers = search.X.take(rows, axis=0)
-        if isinstance(search, ProductSearch):
-            factors = (
-                search.factors(centers) if self.factors is None else self.factors.take(rows, 0)
-            )
-            table = search.costs(centers, factors)
-        else:
-            table = search.metric.costs(search.X, centers.reshape(rows.size, -1))
-        return Stack(table.reshape(*rows.shape, -1)) if rows.ndim > 1 else table
+        # Rows that a `Stack` picked have a last axis of starts, and a search wants that one first.
+        table = self.job.search.costs(self.job.X.take(rows.T, axis=0))
+        return Stack(table) if rows.ndim > 1 else table

@@ -17,8 +17,9 @@ class ChangedClusters:
     """An `update` that leaves a center alone if its cluster has the same points as last time."""
 
     def __init__(self, metric: Tuned, X: Array, weights: Weights) -> None:
-        self.metric, self.weights = metric, weights
+        self.metric, self.weights = metric, np.ones(len(X)) if weights is None else weights
         self.labels: Array | None = None
+        self.empty: list[int] = []
         # The plain update picks out row numbers, as X[members] is slow on short rows.
         self.rows = np.arange(len(X))
         self.by_row = replace(
@@ -30,15 +31,15 @@ class ChangedClusters:
         stale = set(range(len(centers)))
         if before is not None:
             moved = (labels != before).nonzero()[0]
-            stale = {*labels[moved].tolist(), *before[moved].tolist()}
-        empty = [j for j in range(len(centers)) if not np.count_nonzero(labels == j)]
-        changed = list(stale.difference(empty))
+            stale = {*labels[moved].tolist(), *before[moved].tolist(), *self.empty}
+        self.empty = [j for j in sorted(stale) if not np.count_nonzero(labels == j)]
+        changed = np.array(list(stale.difference(self.empty)), np.intp)
         # Number the changed clusters from 0. The other points get a label that no center has.
         numbers, centers = np.full(len(centers), len(changed), labels.dtype), centers.copy()
-        numbers[changed] = range(len(changed))
+        numbers[changed] = np.arange(len(changed))
         labels = numbers.take(labels)
         centers[changed] = update(self.rows, labels, centers[changed], self.by_row, self.weights)
-        return relocate(X, centers, empty, self.metric) if empty else centers
+        return relocate(X, centers, self.empty, self.metric) if self.empty else centers
 
 
 class RunningSums:
@@ -53,7 +54,7 @@ class RunningSums:
         self.from_means: Any = metric.from_means
         self.numbers = column_of_numbers(start.shape[-2])
         self.labels: Any = None
-        self.totals = np.zeros((*start.shape[:-1], X.shape[1] + 1))  # The sums, and then the size.
+        self.sums, self.sizes = np.zeros(start.shape), np.zeros((*start.shape[:-1], 1))
         # A cluster lighter than this is empty, or has sums that a heavy point may have spoiled.
         self.too_light = 1e-3 * (1.0 if weights is None else weights.max())
         self.times_emptied, self.any_given_up = np.zeros(start.shape[:-2], int), False
@@ -67,16 +68,16 @@ class RunningSums:
     def __call__(self, X: Array, labels: Array, centers: Array) -> Array:
         if self.small is not None:
             members = labels[..., None, :] == self.numbers
-            self.totals = members.view(np.uint8).astype(float) @ self.small
+            totals = members.view(np.uint8).astype(float) @ self.small
+            self.sums, self.sizes = totals[..., :-1], totals[..., -1:]
         elif self.labels is None:
             self.add_all(X, labels)
         elif labels.ndim == 1:
-            self.correct(X, self.totals, labels, self.labels)
+            self.correct(X, self.sums, self.sizes, labels, self.labels)
         else:
-            for one_start in zip(self.totals, labels, self.labels, strict=True):
-                self.correct(X, *one_start)
-        self.labels = labels
-        sums, sizes = self.totals[..., :-1], self.totals[..., -1:]
+            for i in range(len(labels)):
+                self.correct(X, self.sums[i], self.sizes[i], labels[i], self.labels[i])
+        self.labels, sums, sizes = labels, self.sums, self.sizes
         if not self.any_given_up and min(sizes.ravel().tolist()) >= self.too_light:
             return self.from_means(sums / sizes, centers)
 
@@ -93,8 +94,8 @@ class RunningSums:
 
     def keep(self, starts: Array) -> None:
         """Forget all but these starts."""
-        self.labels, self.totals = self.labels[starts], self.totals[starts]
-        self.times_emptied = self.times_emptied[starts]
+        self.sums, self.sizes = self.sums[starts], self.sizes[starts]
+        self.labels, self.times_emptied = self.labels[starts], self.times_emptied[starts]
 
     def add_all(self, X: Array, labels: Array) -> None:
         """Add every point to its cluster's totals."""
@@ -102,19 +103,19 @@ class RunningSums:
             amounts = (labels[..., None, rows] == self.numbers).view(np.uint8).astype(float)
             if self.weights is not None:
                 amounts *= self.weights[rows]
-            self.totals[..., :-1] += amounts @ X[rows]
-            self.totals[..., -1] += amounts.sum(axis=-1)
+            self.sums += amounts @ X[rows]
+            self.sizes += amounts.sum(axis=-1, keepdims=True)
 
-    def correct(self, X: Array, totals: Array, labels: Array, before: Array) -> None:
+    def correct(self, X: Array, sums: Array, sizes: Array, labels: Array, before: Array) -> None:
         """Add each point that moved to its new cluster's totals, and take it from its old one's."""
         moved = (labels != before).nonzero()[0]
-        for part in blocks(len(moved), max(len(totals), X.shape[1])):
+        for part in blocks(len(moved), max(sums.shape)):
             rows = moved[part]
-            amounts, columns = np.zeros((len(totals), len(rows))), np.arange(len(rows))
+            amounts, columns = np.zeros((len(sums), len(rows))), np.arange(len(rows))
             weights = 1.0 if self.weights is None else self.weights[rows]
             amounts[labels[rows], columns], amounts[before[rows], columns] = weights, -weights
-            totals[:, :-1] += amounts.dot(X.take(rows, 0))
-            totals[:, -1] += np.add.reduce(amounts, 1)
+            sums += amounts.dot(X.take(rows, 0))
+            sizes += np.add.reduce(amounts, 1, keepdims=True)
 
 
 def sums_are_safe(X: Array) -> bool:

@@ -6,6 +6,10 @@ import numpy as np
 import pytest
 
 from kmeans_lab import KMeans
+from kmeans_lab.engine.job import Job
+from kmeans_lab.engine.progress import Progress
+from kmeans_lab.engine.starts import place_starts
+from kmeans_lab.metrics import METRICS, manhattan
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::kmeans_lab.ConvergenceWarning")
 
@@ -39,6 +43,21 @@ def test_on_every_kind_of_data(sample, kind, n, d, k, init):
 def test_with_every_setting(sample, settings, d, weighted):
     weights = np.random.default_rng(0).integers(0, 4, 500) / 3 if weighted else None
     check_together(sample("plain", 500, d, seed=1).round(1), weights, n_clusters=7, **settings)
+
+
+@pytest.mark.parametrize("metric", [*METRICS, manhattan])
+@pytest.mark.parametrize("init", ["k-means++", "random", "farthest"])
+@pytest.mark.parametrize("weights", [None, np.arange(24) % 4])
+@pytest.mark.parametrize(("k", "n_init"), [(1, 2), (3, 3), (8, 4)])  # Axes of equal length too.
+def test_every_start_is_placed_as_it_would_be_alone(metric, init, weights, k, n_init):
+    X = np.random.default_rng(0).integers(1, 4, (24, 3)) / 10
+    model = KMeans(k, metric=metric, random_state=0)
+    together, alone = (Job(model, X, weights, Progress("test")) for _ in range(2))
+    for start in place_starts(together, init, n_init):
+        assert (
+            together.decode(start).tolist() == alone.decode(*place_starts(alone, init, 1)).tolist()
+        )
+    assert together.rng.random() == alone.rng.random()
 
 
 def test_with_too_few_distinct_points():
