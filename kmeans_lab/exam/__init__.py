@@ -10,10 +10,10 @@ from random import Random
 
 from .concepts import CONCEPTS
 from .measures import inertia, scaling, silhouette
-from .problem import ExamProblem, Unfit
+from .problem import Problem, Unfit
 from .runs import converge, manhattan, step
 
-KINDS: dict[str, Callable[[Random], ExamProblem]] = {
+KINDS: dict[str, Callable[[Random], Problem]] = {
     kind.__name__: kind for kind in (step, converge, inertia, manhattan, scaling, silhouette)
 }
 
@@ -30,7 +30,7 @@ def split_kinds(kinds: Sequence[str]) -> tuple[list[str], list[str]]:
     return [name for name in names if name in KINDS], [name for name in names if name in CONCEPTS]
 
 
-def draw(kind: str, rng: Random) -> ExamProblem:
+def draw(kind: str, rng: Random) -> Problem:
     """Return a problem of this kind.
 
     >>> list(draw("silhouette", Random(0)).answers)

@@ -7,10 +7,10 @@ from random import Random
 
 from . import exact
 from .exact import CORNERS, ENDS, GRID, LINE, assign, blocks, mean, nearest, split, squared
-from .problem import Diagram, ExamProblem, Line, Number, Point, listed, numbered, require, written
+from .problem import Diagram, Line, Number, Point, Problem, listed, numbered, require, written
 
 
-def inertia(rng: Random) -> ExamProblem:
+def inertia(rng: Random) -> Problem:
     """The inertia of a finished clustering of six points in the plane."""
     starts = rng.sample(GRID, 2)
     points = exact.two_clusters(rng, starts, squared)
@@ -28,7 +28,7 @@ def inertia(rng: Random) -> ExamProblem:
     one, two, total = sums(squared)
     require(total <= 60)
     costs = [squared(at, centers[label]) for at, label in zip(named.values(), labels, strict=True)]
-    return ExamProblem(
+    return Problem(
         "Inertia",
         [
             *_members(named, labels),
@@ -55,7 +55,7 @@ def inertia(rng: Random) -> ExamProblem:
     )
 
 
-def scaling(rng: Random) -> ExamProblem:
+def scaling(rng: Random) -> Problem:
     """A point whose nearest center, of three, changes under min-max scaling."""
     low, spans = (2 * rng.randint(1, 10), rng.randint(1, 5)), (20, 5)
     high = low[0] + spans[0], low[1] + spans[1]
@@ -80,7 +80,7 @@ def scaling(rng: Random) -> ExamProblem:
     require(after != before)
     names = "Nearest before", "Scaled x of P", "Scaled y of P", "Nearest after", "Squared distance"
     head = ["Center", "1", "2", "3"]
-    return ExamProblem(
+    return Problem(
         "Scaling and the nearest center",
         [
             f"In a data set, x runs from {low[0]} to {high[0]} and y from {low[1]} to {high[1]}.",
@@ -117,7 +117,7 @@ def scaling(rng: Random) -> ExamProblem:
     )
 
 
-def silhouette(rng: Random) -> ExamProblem:
+def silhouette(rng: Random) -> Problem:
     """The silhouette of the middle point of the middle cluster, of three clusters on a line."""
     points = sorted(rng.sample(LINE, 7))
     labels, point = [0, 0, 1, 1, 1, 2, 2], points[3]
@@ -133,7 +133,7 @@ def silhouette(rng: Random) -> ExamProblem:
     named = dict(zip("ABCDEFG", points, strict=True))
     score = boxes(a, b)[2]
     diagram = Diagram(ENDS, named, labels)
-    return ExamProblem(
+    return Problem(
         "A silhouette",
         [
             *_members(named, labels),

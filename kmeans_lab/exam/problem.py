@@ -52,7 +52,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class ExamProblem:
+class Problem:
     """One variant. Making one whose answers are inexact, or hide a mistake, raises `Unfit`."""
 
     title: str

@@ -6,14 +6,14 @@ from random import Random
 
 from . import exact
 from .exact import CORNERS, ENDS, GRID, LINE, assign, blocks, mean, median, split, squared
-from .problem import Diagram, ExamProblem, Line, Number, Point, listed, numbered, require, written
+from .problem import Diagram, Line, Number, Point, Problem, listed, numbered, require, written
 
 Clusters = list[list[Point]]
 
 COORDINATES = ("Center 1 x", "Center 1 y", "Center 2 x", "Center 2 y")
 
 
-def step(rng: Random) -> ExamProblem:
+def step(rng: Random) -> Problem:
     """One assignment and one update, of six points in the plane."""
     starts, points, clusters, by_blocks = _telling_start(rng, squared, blocks)
     with_starts = [[*cluster, start] for cluster, start in zip(clusters, starts, strict=True)]
@@ -27,7 +27,7 @@ def step(rng: Random) -> ExamProblem:
     return _one_step(title, task, mistakes, points, starts, squared, mean)
 
 
-def manhattan(rng: Random) -> ExamProblem:
+def manhattan(rng: Random) -> Problem:
     """The same step with Manhattan distance and medians."""
     starts, points, clusters, by_squares = _telling_start(rng, blocks, squared)
     mistakes = {
@@ -40,7 +40,7 @@ def manhattan(rng: Random) -> ExamProblem:
     return _one_step(title, task, mistakes, points, starts, blocks, median)
 
 
-def converge(rng: Random) -> ExamProblem:
+def converge(rng: Random) -> Problem:
     """Six points on a line. One of them changes cluster, and the third assignment ends the run."""
     wall, cut = rng.randint(10, 30), rng.choice([2, 4])
     last = [sorted(exact.three_of(rng, side)) for side in (LINE[:wall], LINE[wall:])]
@@ -63,7 +63,7 @@ def converge(rng: Random) -> ExamProblem:
         labels = assign(points, centers, blocks)
         working += _update(named, labels, mean) if number < 3 else []
     boxes = [f"Center {k} {when}" for when in ("after one update", "at the end") for k in (1, 2)]
-    return ExamProblem(
+    return Problem(
         "A run to convergence",
         [
             *_setting(named, starts),
@@ -102,13 +102,13 @@ def _one_step(
     starts: list[Point],
     distance: exact.Distance,
     center: exact.Center,
-) -> ExamProblem:
+) -> Problem:
     labels = assign(points, starts, distance)
     centers = [center(cluster) for cluster in split(points, labels)]
     require(not set(centers) & set(starts))
     named = dict(zip("ABCDEF", points, strict=True))
     words = f"{'Squared' if distance is squared else 'Manhattan'} distances to the centers:"
-    return ExamProblem(
+    return Problem(
         title,
         [*_setting(named, starts), f"{task} Where are the centers now?"],
         answers=dict(zip(COORDINATES, chain(*centers), strict=True)),

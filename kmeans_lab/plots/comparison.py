@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ..datasets import Dataset
 from ..encoding import as_numbers
 from ..kmeans import KMeans
 from ..lloyd import Step
@@ -87,12 +86,12 @@ def four_panels(X: ArrayLike, random_state: int | None = 0) -> Figure:
 
 
 def trials(
-    shapes: Mapping[str, Dataset],
+    shapes: Mapping[str, Any],
     method: Callable[[np.ndarray, int], ArrayLike],
     *,
     alt: str = "One clustering method on several shapes",
 ) -> Figure:
-    """Draw what `method(X, k)` makes of each shape, with its agreement with the true groups.
+    """Draw what `method(X, k)` makes of each `Dataset`, with its agreement with the true groups.
 
     `k` is the shape's number of groups. The method returns each point's label, or -1 for noise.
 

@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 
 from .. import exam
 from ..exam.concepts import Concept, concept
-from ..exam.problem import Diagram, ExamProblem, Point, written
+from ..exam.problem import Diagram, Point, Problem, written
 from ..plots.marks import draw_centers, draw_marks, draw_points, frame
 from ..plots.style import theme_of
 from .controls import WHOLE_LABEL, choice, main, row
@@ -87,7 +87,7 @@ class Practice(Live):
         for part in [part for old in self._inputs.children for part in (*parts_of(old), old)]:
             part.close()
         if self._kind.value == "concepts":
-            self.task: ExamProblem | Concept = concept(next(self._concepts), rng)
+            self.task: Problem | Concept = concept(next(self._concepts), rng)
             self._verdict = "Choose an answer."
             inputs = [
                 self._button(f"{letter}. {words}", partial(self._choose, self.task, letter))
@@ -144,7 +144,7 @@ class Practice(Live):
         self._verdict = f"{'; '.join(answers)}."
 
     def _picture(self, ax: Axes) -> str:
-        if isinstance(self.task, ExamProblem):
+        if isinstance(self.task, Problem):
             _draw_diagram(ax, self.task.solved if self._is_solved else self.task.given)
         return self._verdict
 
@@ -156,7 +156,7 @@ class Practice(Live):
         display_view(self) if isinstance(self.task, Concept) else super()._ipython_display_()
 
 
-def _question(task: ExamProblem | Concept) -> str:
+def _question(task: Problem | Concept) -> str:
     lines = [task.question] if isinstance(task, Concept) else [*task.question, task.note]
     return f"<p><b>{html.escape(task.title)}</b><br>{'<br>'.join(map(html.escape, lines))}</p>"
 

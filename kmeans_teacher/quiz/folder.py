@@ -6,7 +6,7 @@ from random import Random
 
 from kmeans_lab import exam
 from kmeans_lab.exam.concepts import concept
-from kmeans_lab.exam.problem import ExamProblem
+from kmeans_lab.exam.problem import Problem
 from kmeans_teacher.course.files import write_file
 from kmeans_teacher.quiz.formats import exam_in, render
 
@@ -53,10 +53,10 @@ def write_quiz(versions: int, folder: Path, seed: str | None, kinds: list[str]) 
     print("Only papers.html is for students. Each of the others gives the answers away.")
 
 
-def variants(kind: str, count: int, seed: str) -> list[ExamProblem]:
+def variants(kind: str, count: int, seed: str) -> list[Problem]:
     """Return different problems of one kind. A larger count only adds to the end of the list."""
     rng = Random(f"exam {kind} {seed}")
-    problems: list[ExamProblem] = []
+    problems: list[Problem] = []
     seen = set()
     while len(problems) < count:
         problem = exam.draw(kind, rng)

@@ -8,7 +8,7 @@ from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
 from kmeans_lab.exam.concepts import Concept
-from kmeans_lab.exam.problem import Diagram, ExamProblem, Number, Point, written
+from kmeans_lab.exam.problem import Diagram, Number, Point, Problem, written
 from kmeans_teacher.course.files import zipped
 from kmeans_teacher.templating import templates_beside
 
@@ -16,7 +16,7 @@ TEMPLATES = templates_beside(__file__)
 
 
 def render(
-    banks: Mapping[str, Sequence[ExamProblem]], concepts: Sequence[Sequence[Concept]]
+    banks: Mapping[str, Sequence[Problem]], concepts: Sequence[Sequence[Concept]]
 ) -> dict[str, bytes]:
     """Return the files for each kind's variants and each paper's concepts, always byte for byte."""
     papers = [(problems, asked) for asked, *problems in zip(concepts, *banks.values(), strict=True)]

@@ -48,7 +48,7 @@ def test_next_back_play_and_pause(notebook):
 
     play = page.get_by_role("button", name="Play or pause")
     play.click()
-    expect(notebook.captions).to_contain_text("Each center moved")
+    expect(notebook.captions).to_contain_text("Each center is now at the mean")
     play.click()
     until(notebook, "not w._panel.play.playing")
     play.click()

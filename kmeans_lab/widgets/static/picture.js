@@ -32,7 +32,8 @@ function followFrames(model, el, show, signal) {
     else if (!latest.sharp) timer = setTimeout(ask, REST, true);
   }
 
-  function receive() {
+  async function receive() {
+    el.dataset.resting = false;
     const frame = model.get("frame");
     if (frame.change !== change) {
       began = change === undefined ? -Infinity : performance.now();
@@ -42,7 +43,7 @@ function followFrames(model, el, show, signal) {
     const isMine = screen && same(screen, frame.screen);
     if (isMine) latest = frame;
     if (frame.leads) leads = Boolean(isMine);
-    if (isMine || !screen) show(frame);
+    if (isMine || !screen) await show(frame);
     plan();
   }
 
