@@ -37,10 +37,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         return commands.add_parser(name, help=summary, description=summary)
 
     start = add("start", "put the course in a folder and open it in JupyterLab (the default)")
+    start.epilog = f"DIR is {folders.DEFAULT}, unless you name another."
     start.usage = "kmeans-lab start [DIR] [--from COURSE] [JupyterLab options, such as --port 8900]"
     copy = add("copy", "put the course in a folder without opening it")
     init = add("init", "make a folder a course of your own, ready for a git repository")
-    for command in start, copy, init:
+    for command in copy, init:
         command.add_argument("folder", metavar="DIR", nargs="?", help=f"default: {folders.DEFAULT}")
     copy.set_defaults(run=_copy)
     init.set_defaults(run=lambda given: folders.initialize(folders.named(given.folder)))
@@ -57,8 +58,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     option("--repo", metavar="REPO_URL", help="add buttons for Colab and Binder")
     option("--pyodide", type=Path, metavar="FOLDER", help="with --live, serve this copy of Pyodide")
     export.set_defaults(run=_export)
-    ours = argparse.ArgumentParser(prog="kmeans-lab start", add_help=False, allow_abbrev=False)
-    for command in start, copy, export, ours:
+    for command in start, copy, export:
         command.add_argument("--from", dest="source", metavar="COURSE", help="a course of your own")
     for command in link, export:
         command.add_argument("--branch", help="default: the repository's default branch")
@@ -69,24 +69,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
         add_commands(homework)
 
-    if argv[0] == "start" and not {"-h", "--help"} & set(argv):
-        known, words = ours.parse_known_args(argv[1:])  # The rest is for JupyterLab's own parser.
-        return argparse.Namespace(run=_start, source=known.source, words=words)
+    if argv[0] == "start":
+        from kmeans_teacher.course import lab
+
+        known, words = parser.parse_known_args(argv)  # The rest is for JupyterLab's own parser.
+        return argparse.Namespace(run=lambda _: lab.start(words, known.source))
     return parser.parse_args(argv)
-
-
-def _start(arguments: argparse.Namespace) -> None:
-    from kmeans_teacher.course.lab import open_lab, read_options
-
-    name, options = read_options(arguments.words)
-    folder, first = folders.named(name), files.FIRST_LESSON
-    try:
-        first = folders.fill(folder, arguments.source)
-    except ValueError as error:  # JupyterLab may be just what is needed to mend the course.
-        if not folder.is_dir():
-            raise
-        print(f"kmeans-lab: {error}", file=sys.stderr)
-    open_lab(folder, first, options)
 
 
 def _copy(arguments: argparse.Namespace) -> None:
@@ -110,7 +98,7 @@ def _export(arguments: argparse.Namespace) -> None:
     print(f"The course starts at {site / 'index.html'}")
     if arguments.live:
         print(f'It needs a web server, such as: python3 -m http.server -b 127.0.0.1 -d "{site}"')
-    if repository and (links.colab_link(repository) or (source / files.OUTLINE).exists()):
+    if repository and (repository.colab_link() or (source / files.OUTLINE).exists()):
         print(f"For the Colab buttons, colab/ must be pushed as the branch {links.COLAB_BRANCH}.")
 
 
@@ -120,4 +108,4 @@ def _link(arguments: argparse.Namespace) -> None:
     source = folders.course_at(None)
     repository = links.parse_repository(arguments.repository, arguments.branch)
     course = {"first": read_outline(source).first, "is_own": source != files.source()}
-    print(render("links.txt", links=links, repository=repository, hub=arguments.hub, **course))
+    print(render("links.txt", repository=repository, hub=arguments.hub, **course))

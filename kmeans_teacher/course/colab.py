@@ -1,9 +1,8 @@
 """The branch for Colab, which opens one notebook from GitHub without the files beside it."""
 
-import base64
 import posixpath
 import re
-import zlib
+from base64 import b64encode
 from importlib.metadata import version
 
 from kmeans_teacher.course import files, links, lite
@@ -22,9 +21,7 @@ def branch_of(course: Course, repository: links.Repository) -> dict[str, bytes]:
         raise ValueError(f"{address} has a character that cannot go into a pip command.")
     for name, needs in course.needs.items():
         here = posixpath.dirname(name) or "."
-        packed = {
-            posixpath.relpath(n, here): base64.b64encode(zlib.compress(needs[n])) for n in needs
-        }
-        set_up = render("colab.txt", address=address, packed=repr(packed)).strip()
+        packed = files.zipped({posixpath.relpath(n, here): needs[n] for n in needs})
+        set_up = render("colab.txt", address=address, packed=needs and b64encode(packed)).strip()
         branch[name] = course.copy_of(name, set_up, ("python3", "Python 3"))
     return branch

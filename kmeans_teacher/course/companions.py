@@ -1,8 +1,10 @@
 """The data files and pictures that go with a notebook: those that it names, and no others."""
 
 import ast
-import glob
+import os
+import posixpath
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import mistune
@@ -21,11 +23,13 @@ PRIVATE = {
 }
 
 
-def companions(root: Path, name: str, notebook: NotebookNode, also: list[str]) -> dict[str, bytes]:
-    """Return the files that a notebook names, or that `also` does, but never another notebook."""
-    known: dict[str, list[str]] = {}  # for each variable, the strings that it was made of
-    named = {text.beside(name, each) for cell in notebook.cells for each in _names(cell, known)}
-    named |= {Path(path).as_posix() for each in also for path in glob.glob(each, root_dir=root)}
+def companions(root: Path, name: str, words: list[str]) -> dict[str, bytes]:
+    """Return the files whose paths from `name` the words spell, but never another notebook."""
+    named, found = set[str](), {posixpath.dirname(name) or "."}
+    while found:  # A path may come in parts, as in FOLDER / "a.csv".
+        named |= found
+        folders = [n for n in found if os.path.isdir(root / n) and not n.startswith("..")]
+        found = {posixpath.normpath(f"{n}/{word}") for n in folders for word in words} - named
     going = sorted(n for n in named if files.is_within(n, root) and ".ipynb" not in n.lower())
     for path in [name, *going]:
         if _is_private((root / path).resolve(), root):
@@ -39,27 +43,17 @@ def _is_private(path: Path, root: Path) -> bool:
     return not root.is_relative_to(path) and (is_marked or _is_private(path.parent, root))
 
 
-def _names(cell: NotebookNode, known: dict[str, list[str]]) -> Iterator[str]:
-    """Yield each link's path, each string, each FOLDER / "a.csv", and each module's file."""
-    if cell.cell_type == "markdown":
-        page = BeautifulSoup(str(mistune.html(cell.source)), "html.parser")
-        yield from filter(None, map(text.path_of, text.addresses(page)))
-    elif cell.cell_type == "code":
-        try:
-            tree = ast.parse(TransformerManager().transform_cell(cell.source))
-        except SyntaxError:
-            return  # An exercise may have blanks to fill in.
-        for node in ast.walk(tree):
-            yield "/".join(_strings(node, known))
-            if isinstance(node, ast.Assign):
-                known[ast.unparse(node.targets[0])] = _strings(node.value, known)[:10]
-            if module := node.name if isinstance(node, ast.alias) else vars(node).get("module"):
-                yield module.replace(".", "/") + ".py"
-
-
-def _strings(node: ast.AST, known: dict[str, list[str]]) -> list[str]:
-    if isinstance(node, ast.BinOp | ast.Call | ast.JoinedStr | ast.FormattedValue):
-        return [string for child in ast.iter_child_nodes(node) for string in _strings(child, known)]
-    if isinstance(node, ast.Name):
-        return known.get(node.id, [])
-    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+def words_in(notebook: NotebookNode) -> Iterator[str]:
+    """Yield the path in each link, each string in the code, and each imported module's file."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            page = BeautifulSoup(str(mistune.html(cell.source)), "html.parser")
+            yield from filter(None, map(text.path_of, text.addresses(page)))
+        elif cell.cell_type == "code":
+            with suppress(SyntaxError):  # An exercise may have blanks to fill in.
+                for node in ast.walk(ast.parse(TransformerManager().transform_cell(cell.source))):
+                    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                        yield node.value
+                    elif isinstance(node, ast.alias | ast.ImportFrom):
+                        module = node.name if isinstance(node, ast.alias) else node.module
+                        yield f"{module}".replace(".", "/") + ".py"

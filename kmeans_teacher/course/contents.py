@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from kmeans_teacher.course import files, text
-from kmeans_teacher.course.companions import companions
+from kmeans_teacher.course.companions import companions, words_in
 from kmeans_teacher.course.outline import Outline, read_outline
 from kmeans_teacher.templating import templates_beside
 
@@ -40,7 +40,9 @@ class Course:
         """Return a notebook's file, perhaps with code to run first and for another kernel."""
         notebook = copy.deepcopy(self.notebooks[name])
         if set_up:
-            _add(notebook, new_code_cell(set_up, id="set-up", metadata={"tags": ["set-up"]}))
+            kinds = [*(cell.cell_type for cell in notebook.cells), "code"]
+            cell = new_code_cell(set_up, id="set-up", metadata={"tags": ["set-up"]})
+            notebook.cells.insert(kinds.index("code"), cell)
         if kernel:
             notebook.metadata.kernelspec = {"name": kernel[0], "display_name": kernel[1]}
         return f"{nbformat.writes(notebook)}\n".encode()
@@ -73,7 +75,8 @@ def gather(folder: Path) -> Course:
     own = [name for name in names if (folder / name).is_file() and name not in ours]
     roots = {name: folder if name in own else files.source() for name in names}
     notebooks = {name: _read(roots[name] / name) for name in names}
-    needs = {name: companions(roots[name], name, notebooks[name], outline.files) for name in names}
+    shared = companions(folder, files.OUTLINE, outline.files)
+    needs = {n: shared | companions(roots[n], n, [*words_in(notebooks[n])]) for n in names}
     course = Course(folder, outline, notebooks, own, needs)
     if is_chosen or bundled - names:
         _put_in_order(course)
@@ -82,8 +85,8 @@ def gather(folder: Path) -> Course:
         for cell in course.prose(name):
             text.unlink(name, cell, {*bundled, *at_hand} - {*names})
             text.embed_pictures(cell, roots[name] / name)
-        if needs[name] or (name in own and folder != files.source()):
-            print(f"Taking your {name}, with {', '.join(needs[name]) or 'no other file'}.")
+    if taken := [*(own if folder != files.source() else []), *course.data()]:
+        print("Students get these files of yours:", *taken, sep="\n  ")
     return course
 
 
@@ -98,6 +101,9 @@ def _read(path: Path) -> NotebookNode:
         raise ValueError(f"{path} is not a notebook. {error}") from None
     if any(MASTER.search(cell.source) for cell in notebook.cells):
         raise ValueError(f"{path} is a master, with solutions. Publish its released copy instead.")
+    notebook.nbformat_minor = 5  # Colab writes an older form, whose cells have no ids.
+    for number, cell in enumerate(notebook.cells):
+        cell.setdefault("id", f"cell-{number}")
     return notebook
 
 
@@ -109,16 +115,8 @@ def _put_in_order(course: Course) -> None:
         for cell in endings:
             cell.source = line.join(NEXT.split(cell.source))
         if after and not endings:
-            _add(course.notebooks[name], new_markdown_cell(line, id="next-lesson"))
+            course.notebooks[name].cells.append(new_markdown_cell(line, id="next-lesson"))
     for cell in course.prose(files.FIRST_LESSON) if files.FIRST_LESSON in lessons else []:
         if re.search(r"(?m)^\| *Lesson *\|", cell.source):
             before, *rest = MAP.sub("\0", cell.source).split("\0")
             cell.source = before + render("map.md", course=course) + "".join(rest)
-
-
-def _add(notebook: NotebookNode, cell: NotebookNode) -> None:
-    """Put text at a notebook's end, or code before its other code."""
-    if notebook.nbformat_minor < 5:
-        del cell["id"]
-    kinds = [*(each.cell_type for each in notebook.cells), "code"]
-    notebook.cells.insert(kinds.index("code") if cell.cell_type == "code" else len(kinds), cell)

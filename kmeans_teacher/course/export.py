@@ -25,10 +25,12 @@ def website(
 ) -> dict[str, bytes]:
     """Return a page for each notebook, a front page, and all that they link to."""
     bodies = {page_of(name): _body(course, name) for name in course.notebooks}
+    if "index.html" in {*bodies, *course.data()}:
+        raise ValueError("index.html is the front page. Give your own `index` another name.")
     site = course.data() | {name: course.copy_of(name) for name in course.outline.homework}
     _refuse_dead_links(bodies, {*site, *bodies, "index.html"})
     shared = {"course": course, "bodies": bodies, "live": live, "repository": repository}
-    shared |= {"links": links, "page_of": page_of, "code": HtmlFormatter()}
+    shared |= {"page_of": page_of, "code": HtmlFormatter()}
     site |= {page_of(n): render("lesson.html", name=n, **shared).encode() for n in course.notebooks}
     site["index.html"] = render("index.html", **shared).encode()
     if repository:
@@ -48,6 +50,8 @@ def _body(course: Course, name: str) -> BeautifulSoup:
         folder = (course.folder / name).parent if name in course.own else files.source()
         client = NotebookClient(notebook, kernel, allow_errors=True)
         client.execute(cwd=folder, cleanup_kc=True, stderr=subprocess.DEVNULL)
+        for error in (out for cell in code for out in cell.outputs if "ename" in out):
+            print(f"{name} was run, and its page shows {error.ename}: {error.evalue}")
     for cell in code:
         if name in course.outline.homework and re.search(r"(?m)^check\(", cell.source):
             cell.outputs = []  # A diagnosis would give the answer away.

@@ -45,21 +45,19 @@ def put(files: dict[str, bytes], folder: Path, removable: set[str] | None = None
     """Write the files that nobody has changed in folder, and remove the rest of `removable`."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file. Name a folder instead.")
-    written, kept, renewed = _read_record(folder), [], {}
+    written, kept, due = _read_record(folder), [], []
     for name, content in files.items():
         path, new = folder / name, _digest(content)
-        current = _digest(path.read_bytes()) if path.exists() else None
-        if current == new:
-            written[name] = f"{new} {_digest_of_text(content)}"
-        elif current is None or current in written.get(name, ""):
-            written[name], renewed[name] = f"{current} {new}", f"{new} {_digest_of_text(content)}"
+        current = _digest(path.read_bytes()) if path.exists() else ""
+        if current in ("", new) or current in written.get(name, ""):
+            # Until the next time, both versions count as ours, in case we are interrupted.
+            written[name] = f"{new} {_digest_of_text(content)} {current}"
+            due += [name] if current != new else []
         elif new not in written.get(name, ""):
             kept.append(name)
-    # The record first takes both versions as ours, in case we are interrupted before the end.
     write_file(folder / RECORD, json.dumps(written, indent=1).encode())
-    for name in renewed:
+    for name in due:
         write_file(folder / name, files[name])
-    write_file(folder / RECORD, json.dumps(written | renewed, indent=1).encode())
     for name in (removable or set()) - files.keys():
         (folder / name).unlink()
     if kept:

@@ -29,6 +29,8 @@ def fill(folder: Path, name: str | None) -> str:
         name = str(folder)
     elif not name and (folder / ORIGIN).exists():
         name = (folder / ORIGIN).read_text("utf-8")
+        if not Path(name).is_dir():  # It was handed out, so there is nothing to renew it from.
+            return files.FIRST_LESSON
     source, first = course_at(name), files.FIRST_LESSON
     contents, removable = files.notebooks(), files.untouched(folder)
     if source != files.source() or files.read_all(source).keys() != contents.keys():

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from html import escape
+from html import escape, unescape
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
@@ -23,21 +23,15 @@ SPELLINGS = {
 
 def with_mathml(text: str) -> str:
     """Return plain text as HTML, with each formula in it converted."""
-    html, end = "", 0
-    for found in FORMULA.finditer(text):
-        latex = found["block"] or found["inline"] or found["environment"]
-        html += escape(text[end : found.start()])
-        html += _mathml(latex, "inline" if found["inline"] else "block")
-        end = found.end()
-    return html + escape(text[end:])
+    return FORMULA.sub(_mathml, escape(text))
 
 
-def _mathml(latex: str, display: str) -> str:
-    respelled = latex
+def _mathml(found: re.Match[str]) -> str:
+    latex = respelled = unescape(found["block"] or found["inline"] or found["environment"])
     for pattern, replacement in SPELLINGS.items():
         respelled = re.sub(pattern, replacement, respelled)
     try:
-        math = convert_to_element(respelled, display=display)
+        math = convert_to_element(respelled, display="inline" if found["inline"] else "block")
     except Exception as error:  # the converter's errors have no narrower base class
         raise ValueError(f"The formula ${latex}$ is not valid LaTeX.") from error
     if unknown := [mi.text for mi in math.iter("mi") if re.match(r"\\\w|&$", mi.text or "")]:

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from kmeans_teacher.course.files import FIRST_LESSON
 
-BINDER, COLAB = "https://mybinder.org", "https://colab.research.google.com"
+GITHUB, COLAB = "https://github.com", "https://colab.research.google.com"
 COLAB_BRANCH = "colab"  # Where the Pages workflow puts the copies for Colab.
 
 
@@ -22,6 +22,38 @@ class Repository:
     def url(self) -> str:
         return f"{self.server}/{self.path}"
 
+    def pages_link(self) -> str | None:
+        """Return the address at which GitHub Pages serves the site, for a repository on GitHub."""
+        owner, _, name = self.path.partition("/")
+        host = f"{owner.lower()}.github.io"
+        folder = "" if name.lower() == host else f"{name}/"
+        return f"https://{host}/{folder}" if self.server == GITHUB else None
+
+    def colab_link(self, notebook: str = FIRST_LESSON) -> str | None:
+        """Return the link that opens a notebook's copy on Colab, for a repository on GitHub."""
+        link = f"{COLAB}/github/{self.path}/blob/{COLAB_BRANCH}/{quote(notebook)}"
+        return link if self.server == GITHUB else None
+
+    def binder_link(self, notebook: str = FIRST_LESSON) -> str:
+        """Return the link that builds the repository on mybinder.org and opens a notebook."""
+        source = {
+            GITHUB: f"gh/{self.path}",
+            "https://gitlab.com": f"gl/{quote(self.path.removesuffix('.git'), safe='')}",
+        }.get(self.server, f"git/{quote(self.url, safe='')}")
+        query = urlencode({"urlpath": f"lab/tree/notebooks/{notebook}"})
+        return f"https://mybinder.org/v2/{source}/{quote(self.branch or 'HEAD', safe='')}?{query}"
+
+    def hub_link(self, hub: str) -> str:
+        """Return the nbgitpuller link that pulls the repository into a student's home on a hub."""
+        folder = self.path.rpartition("/")[2].removesuffix(".git")
+        query = {"repo": self.url, "targetpath": folder}
+        query["urlpath"] = f"lab/tree/{folder}/notebooks/{FIRST_LESSON}"
+        if self.branch:
+            query["branch"] = self.branch
+        server, path = _split(hub.strip())
+        prefix = re.split(r"/(?:hub|user)(?:/|$)", f"/{path}")[0].rstrip("/")
+        return f"{server}{prefix}/hub/user-redirect/git-pull?{urlencode(query)}"
+
 
 def parse_repository(address: str, branch: str | None = None) -> Repository:
     """Read an address as copied from a browser or from git, dropping any user name or token.
@@ -32,58 +64,17 @@ def parse_repository(address: str, branch: str | None = None) -> Repository:
     over_ssh = r"^(?:ssh://(?:\w+@)?([^/:]+)(?::\d+)?/|\w+@([^/:]+):)"
     server, path = _split(re.sub(over_ssh, r"https://\1\2/", address.strip()))
     if server.endswith(("://github.com", "://www.github.com")):
-        server, parts = "https://github.com", path.split("/")
+        server, parts = GITHUB, path.split("/")
         path, page = "/".join(parts[:2]).removesuffix(".git"), "/".join(parts[2:])
     else:
         path, _, page = path.partition("/-/")  # GitLab's separator
-    if not path or (server == "https://github.com" and "/" not in path):
+    if not path or (server == GITHUB and "/" not in path):
         raise ValueError(f"{server}/{path} names no repository. Give its whole address.")
     if branch is None and page.startswith(("tree/", "blob/")):
         branch = unquote(page.partition("/")[2])
         if "/" in branch:
             raise ValueError(f"{branch!r} could be a branch or a folder in one. Add --branch NAME.")
     return Repository(server, path, branch)
-
-
-def pages_link(repository: Repository) -> str | None:
-    """Return the address at which GitHub Pages serves the site, for a repository on GitHub."""
-    if repository.server != "https://github.com":
-        return None
-    owner, name = repository.path.split("/")
-    host = f"{owner.lower()}.github.io"
-    return f"https://{host}/" + ("" if name.lower() == host else f"{name}/")
-
-
-def colab_link(repository: Repository, notebook: str = FIRST_LESSON) -> str | None:
-    """Return the link that opens a notebook's copy on Colab, for a repository on GitHub."""
-    if repository.server != "https://github.com":
-        return None
-    return f"{COLAB}/github/{repository.path}/blob/{COLAB_BRANCH}/{quote(notebook)}"
-
-
-def binder_link(repository: Repository, notebook: str = FIRST_LESSON) -> str:
-    """Return the link that builds the repository on mybinder.org and opens a notebook."""
-    if repository.server == "https://github.com":
-        source = f"gh/{repository.path}"
-    elif repository.server == "https://gitlab.com":
-        source = f"gl/{quote(repository.path.removesuffix('.git'), safe='')}"
-    else:
-        source = f"git/{quote(repository.url, safe='')}"
-    branch = quote(repository.branch or "HEAD", safe="")
-    query = urlencode({"urlpath": f"lab/tree/notebooks/{notebook}"})
-    return f"{BINDER}/v2/{source}/{branch}?{query}"
-
-
-def hub_link(repository: Repository, hub: str) -> str:
-    """Return the nbgitpuller link that pulls the repository into a student's home on a hub."""
-    folder = repository.path.rpartition("/")[2].removesuffix(".git")
-    query = {"repo": repository.url, "targetpath": folder}
-    query["urlpath"] = f"lab/tree/{folder}/notebooks/{FIRST_LESSON}"
-    if repository.branch:
-        query["branch"] = repository.branch
-    server, path = _split(hub.strip())
-    prefix = re.split(r"/(?:hub|user)(?:/|$)", f"/{path}")[0].rstrip("/")
-    return f"{server}{prefix}/hub/user-redirect/git-pull?{urlencode(query)}"
 
 
 def _split(address: str) -> tuple[str, str]:

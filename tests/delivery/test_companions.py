@@ -34,9 +34,11 @@ def going(mine, write):
         ("read(os.path.join('data', 'a b.csv'), sep=';')", ["data/a b.csv"]),
         ("HERE = Path('data')\nread(HERE / 'a b.csv')", ["data/a b.csv"]),
         ("here = 'data'\nread(f'{here}/a b.csv')", ["data/a b.csv"]),
+        ("def load(name):\n    read('data/' + name)\nload('a b.csv')", ["data/a b.csv"]),
+        ("for name in ['a b.csv']:\n    read(f'data/{name}')", ["data/a b.csv"]),
         ("from helpers import load", ["helpers.py"]),
         ("import helpers as h", ["helpers.py"]),
-        ("print('data', '.', '*', '.env', 'see marks.csv', '\\0', 'a' * 999)", []),
+        ("print('data', '.', '..', '/', '*', '.env', 'see marks.csv', '\\0', 'a' * 999)", []),
         ("x = ___ +", []),
     ],
 )
@@ -49,8 +51,20 @@ def test_text_takes_the_files_that_it_links_to(going):
     assert going(text) == ["bikes.csv", "data/a b.csv"]
 
 
-def test_course_toml_names_what_code_works_out(going):
-    assert going(settings='files = ["data/a*"]') == ["data/a b.csv"]
+@pytest.mark.parametrize("pattern", ["data/a*", "./data/a b.csv", "**/a *.csv"])
+def test_course_toml_names_what_code_works_out(going, pattern):
+    assert going(settings=f'files = ["{pattern}"]') == ["data/a b.csv"]
+
+
+def test_course_toml_adds_files_to_a_course_with_no_notebook_of_its_own(going, mine):
+    Path("course.toml").write_text('files = ["bikes.csv"]')
+    assert gather(mine).needs["01.ipynb"] == {"bikes.csv": b"bikes.csv"}
+
+
+@pytest.mark.parametrize("pattern", ["data", "data/*.tsv", "../package/*"])
+def test_a_pattern_that_would_send_nothing_is_named(going, pattern):
+    with pytest.raises(ValueError, match="matches no file"):
+        going(settings=f'files = ["{pattern}"]')
 
 
 def test_a_file_reaches_the_student_the_site_and_colabs_empty_folder(going, mine, monkeypatch):
@@ -100,6 +114,8 @@ def test_nothing_private_goes_even_if_it_is_named(going, mine, private, place):
         else:
             with pytest.raises(ValueError, match="stay private"):
                 going(code=f"open({name!r})")
+    with pytest.raises(ValueError, match="stay private"):
+        going(settings='files = ["**"]')
 
 
 @pytest.mark.parametrize("code", ["# BEGIN SOLUTION\nx = 1", "from kmeans_teacher import question"])

@@ -79,6 +79,16 @@ def test_a_broken_formula_is_named(page_of):
         page_of(new_markdown_cell("$x_$"))
 
 
+def test_a_cell_that_fails_as_the_export_runs_it_is_named(page_of, capsys):
+    assert "gone.csv" in page_of(new_code_cell("open('gone.csv')")).select_one(".output").get_text()
+    assert "a.ipynb was run, and its page shows FileNotFoundError" in capsys.readouterr().out
+
+
+def test_a_lesson_is_not_lost_under_the_front_page(page_of):
+    with pytest.raises(ValueError, match="another name"):
+        page_of(new_markdown_cell("# Mine"), name="index")
+
+
 def test_printed_text_stays_text(page_of):
     output = new_output("stream", text="<b>$x$</b>")
     page = page_of(new_code_cell("print(name)", outputs=[output]))

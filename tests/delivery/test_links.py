@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from kmeans_teacher.cli import main
-from kmeans_teacher.course.links import binder_link, hub_link, parse_repository
+from kmeans_teacher.course.links import parse_repository
 
 OPEN = "?urlpath=lab%2Ftree%2Fnotebooks%2F00_start_here.ipynb"
 
@@ -22,12 +22,12 @@ OPEN = "?urlpath=lab%2Ftree%2Fnotebooks%2F00_start_here.ipynb"
     ],
 )
 def test_an_address_as_people_copy_it_gives_the_binder_link(address, source):
-    assert binder_link(parse_repository(address)) == f"https://mybinder.org/v2/{source}{OPEN}"
+    assert parse_repository(address).binder_link() == f"https://mybinder.org/v2/{source}{OPEN}"
 
 
 @pytest.mark.parametrize("hub", ["example.edu/jhub/", "https://example.edu/jhub/user/me/lab"])
 def test_the_hub_link_opens_the_first_lesson_where_it_is_pulled(hub):
-    link = urlsplit(hub_link(parse_repository("https://git.example.edu/NAME.git", "a/b"), hub))
+    link = urlsplit(parse_repository("https://git.example.edu/NAME.git", "a/b").hub_link(hub))
     assert link[:3] == ("https", "example.edu", "/jhub/hub/user-redirect/git-pull")
     assert parse_qs(link.query) == {
         "repo": ["https://git.example.edu/NAME.git"],

@@ -138,13 +138,23 @@ def test_what_is_dropped_goes_and_stays_away_but_work_is_kept(mine, write, monke
     ]
 
 
+def test_a_notebook_saved_by_colab_stays_valid_with_the_cells_that_we_add(mine):
+    cell = {"cell_type": "markdown", "source": "# A", "metadata": {"id": "x"}}
+    old = {"nbformat": 4, "nbformat_minor": 0, "metadata": {}, "cells": [cell]}
+    Path("a.ipynb").write_text(json.dumps(old))
+    choose("a.ipynb", "01.ipynb")
+    copy = json.loads(gather(mine).copy_of("a.ipynb", "set_up()"))
+    assert [cell["id"] for cell in copy["cells"]] == ["cell-0", "next-lesson", "set-up"]
+    nbformat.validate(copy)
+
+
 def test_a_students_folder_outlives_the_lecturers(mine, write, monkeypatch):
     write("a.ipynb", "# Mine")
     choose("a.ipynb", homework=[])
     main(["copy", "../student"])
     monkeypatch.chdir(mine.parent)
     mine.rename("moved")
-    main(["copy", "student"])
+    assert main(["copy", "student"]) == 0
     assert listing("student") == ["a.ipynb"]
 
 

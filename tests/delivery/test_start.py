@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 
 import pytest
 import urllib3
+from jupyter_server.serverapp import ServerApp
 from jupyterlab.labapp import LabApp
 
 from kmeans_teacher.cli import main
 from kmeans_teacher.course.files import FIRST_LESSON
-from kmeans_teacher.course.lab import read_options
 
 
 def get(url):
@@ -33,13 +33,19 @@ def test_the_command_serves_the_first_lesson_on_loopback_behind_a_token(tmp_path
     assert (tmp_path / "kmeans-course" / FIRST_LESSON).exists()
 
 
-def test_a_lecturers_course_opens_at_its_own_first_lesson_even_if_broken(mine, monkeypatch, capsys):
+@pytest.fixture
+def started(mine, monkeypatch):
+    """The command line of each JupyterLab that would have started."""
     started = []
     monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
     monkeypatch.setattr(LabApp, "launch_instance", started.append)
+    return started
+
+
+def test_a_lecturers_course_opens_at_its_own_first_lesson_even_if_broken(mine, started, capsys):
     (mine / "course.toml").write_text('lessons = ["02.ipynb"]')
     assert main(["start", "../week1", "--port", "8900", "--from", "."]) == 0
-    assert started[0][:3] == [str(mine.parent / "week1"), "--port", "8900"]
+    assert started[0][0] == str(mine.parent / "week1")
     assert started[0][-1] == "--LabApp.default_url=/lab/tree/02.ipynb"
 
     (mine / "course.toml").write_text('lessons = ["unwritten.ipynb"]')
@@ -51,41 +57,30 @@ def test_a_lecturers_course_opens_at_its_own_first_lesson_even_if_broken(mine, m
 @pytest.mark.parametrize(
     ("line", "folder"),
     [
-        ("--port 8900", None),
-        ("week1 --port 8900", "week1"),
-        ("--port 8900 --no-browser week1", "week1"),
-        ("--port 8900 --notebook-dir=week1", "week1"),
+        ("--port 2027", "kmeans-course"),
+        ("week1 --port 2027", "week1"),
+        ("--port 2027 --no-browser week1", "week1"),
+        ("--port 2027 --notebook-dir=week1", "week1"),
+        ("2027 --port 2027 --no-browser", "2027"),
+        ("--port 2027 2027 --no-browser", "2027"),
+        ("--port 2027 --no-browser 2027", "2027"),
+        ("build --allow-root --port=2027", "build"),
+        ("--port=2027 ~/week1", "week1"),
     ],
 )
-def test_the_folder_is_told_from_jupyterlabs_options(line, folder):
-    found, options = read_options(line.split())
-    assert found == folder
-    assert options[:2] == ["--port", "8900"]
-    assert "week1" not in options
+def test_the_folder_is_told_from_jupyterlabs_options(mine, started, monkeypatch, line, folder):
+    for home in "HOME", "USERPROFILE":
+        monkeypatch.setenv(home, str(mine))
+    assert main(["start", *line.split()]) == 0
+    server = ServerApp()
+    server.parse_command_line(started[0])
+    assert (server.root_dir, server.port, server.allow_root) == (str(mine / folder), 2027, True)
+    assert (mine / folder / FIRST_LESSON).exists()
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "2027 --port 2027 --no-browser",
-        "--port 2027 2027 --no-browser",
-        "--port 2027 --no-browser 2027",
-    ],
-)
-def test_a_value_that_is_also_the_folders_name_is_kept(line):
-    folder, options = read_options(line.split())
-    assert (folder, options[:3]) == ("2027", ["--port", "2027", "--no-browser"])
-    assert options.count("2027") == 1
-
-
-def test_an_option_that_the_user_gave_is_not_repeated():
-    _, options = read_options(["--allow-root"])
-    assert [option for option in options if "allow" in option] == ["--allow-root"]
-
-
-def test_a_folder_name_that_the_shell_split_is_refused():
-    with pytest.raises(ValueError, match="in quotes"):
-        read_options(["my", "course"])
+def test_a_folder_name_that_the_shell_split_is_refused(started, capsys):
+    assert main(["start", "my", "course"]) == 1
+    assert "in quotes" in capsys.readouterr().err
 
 
 def test_a_students_commands_do_not_import_grading(tmp_path):
