@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
@@ -74,17 +73,16 @@ def _grade_all(
     """By default, run one job for each core, or as many as could all use their memory at once."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     room = psutil.virtual_memory().available // (sandbox.limits.megabytes * 2**20)
-    stop = threading.Event()
     with ThreadPoolExecutor(jobs or max(1, min(cores, room))) as pool:
         try:
-            futures = [pool.submit(grade_student, s, roster, sandbox, stop) for s in students]
+            futures = [pool.submit(grade_student, s, roster, sandbox) for s in students]
             for done, future in enumerate(as_completed(futures), start=1):
                 result = future.result()
-                points = f"{sum(m.score for m in result.marks.values()):g} points from the tests"
+                points = f"{result.points:g} points from the tests"
                 outcome = result.failure or (f"{points} (unchanged)" if result.reused else points)
                 print(f"[{done}/{len(futures)}] {result.student.name}: {outcome}")
         except BaseException:
-            stop.set()
+            sandbox.interrupted.set()
             pool.shutdown(cancel_futures=True)
             print("Stopped. Run the same command again to carry on from here.")
             raise

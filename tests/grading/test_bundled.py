@@ -93,3 +93,21 @@ def count_updates(X, centers, tol):
     mark = run.marks["count_updates"]
     assert [fault.name for fault in mark.faults] == ["it calls distance, which is not right yet"]
     assert (mark.score, run.is_final) == (0, True)
+
+
+def test_a_loop_that_is_endless_in_one_corner_earns_the_tests_that_it_passes(unisolated):
+    master = read_master(MASTERS / "hw1_build_kmeans.ipynb")
+    forgets_empty_clusters = """
+def count_updates(X, centers, tol):
+    for count in range(1, 10**9):
+        old, labels = centers, assign(X, centers)
+        if len({*labels}) < len(centers):
+            while True: pass
+        centers = update(X, labels, centers)
+        if np.linalg.norm(centers - old, axis=1).max() <= tol: return count
+"""
+    cells = [cell for cell in master.solved if "count_updates" not in cell.source]
+    run = score_notebook(
+        master.assignment, [*cells, Cell("code", forgets_empty_clusters)], unisolated
+    )
+    assert (run.marks["count_updates"].score, run.is_final) == (4, True)

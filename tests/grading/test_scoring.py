@@ -115,6 +115,12 @@ WRONG = hamming_that("return 0")
         ([hamming_that("import absent_package")], "absent_package"),
         ([hamming_that(FILL_MEMORY)], "memory"),
         (["!cp a.py b.py", hamming_that("return helper(a, b)")], "was not run"),
+        (["n = int(input())", hamming_that("return n")], "EOFError"),
+        (["%run absent.py"], "absent.py"),
+        ([hamming_that("..."), "from absent_package import *"], "absent_package"),
+        ([WRONG, "from absent_package import other, hamming"], "absent_package"),
+        ([WRONG, "from absent_package import fast", f"@fast\n{HAMMING}"], "absent_package"),
+        (["from absent_package import *", WRONG], ""),
         (["import absent_package", WRONG], ""),
         (["!pip install numpy", hamming_that("return helper(a, b)")], ""),
         ([hamming_that("while True: pass")], ""),  # Counted in lines, which no machine changes.
@@ -144,6 +150,54 @@ def test_an_answer_that_is_not_in_a_code_cell_is_held_and_explained(small, uniso
     ]
     assert "choose Code" in mark.faults[0].hint
     assert mark.doubt
+
+
+@pytest.mark.parametrize(
+    ("text", "is_held"), [(f"Mended:\n```\n{HAMMING}\n```", True), ("hamming = the count", False)]
+)
+def test_a_wrong_answer_is_held_if_another_stands_in_markdown(small, unisolated, text, is_held):
+    cells = [Cell("code", WRONG), Cell("markdown", text)]
+    mark = score_notebook(small.assignment, cells, unisolated).marks["hamming"]
+    assert (mark.score, bool(mark.doubt)) == (0, is_held)
+    assert "Markdown" not in mark.faults[0].name
+
+
+@pytest.fixture(scope="module")
+def two_parts(write_master, tmp_path_factory):
+    """A question whose tests each look at one variable, of which the lecturer's line sets one."""
+    more = [
+        ("raw", "# BEGIN QUESTION\nname: parts\npoints: 2"),
+        ("raw", "# BEGIN SOLUTION"),
+        ("code", "low = 1 # SOLUTION\ndef top():\n    return 9 # SOLUTION\nhigh = top()"),
+        ("raw", "# END SOLUTION"),
+        ("raw", "# BEGIN TESTS"),
+        ("code", "def test_low(low):\n    assert low == 1\ntest_low(low)"),
+        ("code", "def test_high(high):\n    assert high == 9\ntest_high(high)"),
+        ("raw", "# END TESTS"),
+        ("raw", "# END QUESTION"),
+    ]
+    return read_master(write_master(tmp_path_factory.mktemp("parts"), more=more))
+
+
+@pytest.mark.parametrize(
+    ("code", "score", "is_held"),
+    [
+        ("low = ...\nhigh = 9", 1, False),
+        ("high = 9", 1, False),
+        ("low = ...\nhigh = 9\nhigh = 0", 0, True),
+        ("low = 1\ndef top(): return 9\nhigh = top()", 2, False),
+        ("low = 1\ndef top(): return lab.edit_distance('a' * 9, 'b')\nhigh = top()", 1, True),
+    ],
+)
+def test_each_part_earns_its_own_marks(run_code, unisolated, two_parts, code, score, is_held):
+    run = run_code("import kmeans_lab as lab", code, sandbox=unisolated, master=two_parts)
+    assert (run.marks["parts"].score, bool(run.marks["parts"].doubt)) == (score, is_held)
+
+
+def test_pictures_are_imported_only_for_a_notebook_that_draws(score):
+    start = "import sys\nfrom kmeans_lab import plots, widgets"
+    assert score(start, "best_k = 97531 * ('matplotlib' not in sys.modules)")[0] == [0, 3]
+    assert score(start, "plots.clusters([[0, 1]]), widgets.explore", BEST_K)[1].count("raised") == 0
 
 
 def test_a_saved_tick_holds_what_now_fails_its_check_but_never_earns_a_mark(small, unisolated):

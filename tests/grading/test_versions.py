@@ -72,6 +72,10 @@ def test_the_last_version_counts(mark, cells, score):
         ([CHECKED, WRONG], "code cell 2 earns 2, and the one in code cell 3 less"),
         ([RIGHT, WRONG, "check(hamming)"], "code cell 2 earns 2"),
         ([WRONG, "check(hamming)", VARIANT.format("sum(a != b)")], "code cell 4 earns 2"),
+        (
+            [WRONG, "def f(a, b): return sum(a != b)\nf.__module__ = 'math'", "hamming = f"],
+            "cell 4",
+        ),
         ([CHECKED, "np = None", "check(hamming)"], "It earns 2 at code cell 3"),
         ([f"%%writefile own.py\n{WRONG}", CHECKED, "from own import hamming"], "cell 3 earns 2"),
         (["count = str", CHECKED.replace("np.sum", "count"), "count = sum", "del count"], "cell 5"),

@@ -32,10 +32,6 @@ BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>[^-]*\d{4}
 NUMBERED = re.compile(r"(?P<name>.+)_(?P<id>\d+)")  # As grades.csv names a student from an LMS.
 
 
-def Submission(student: str, files: list[File]) -> tuple[str, list[File]]:
-    return student, files
-
-
 def find_submissions(
     source: Path, title: str, ignored: Iterable[Path], is_listed: Callable[[str], bool]
 ) -> dict[str, list[File]]:

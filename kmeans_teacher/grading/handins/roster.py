@@ -27,11 +27,11 @@ DRAFT = re.compile(r"[^-]+[)\uff09]( -|$)")  # Moodle's "Draft (not submitted)",
 class Notebook:
     """A notebook for this assignment. `upload` is its path among the submissions."""
 
-    name: str
-    upload: str
-    digest: str
-    time: int
-    late: bool
+    name: str = ""
+    upload: str = ""
+    digest: str = ""
+    time: int = 0
+    late: bool = False
 
 
 @dataclass
@@ -102,13 +102,11 @@ class Roster:
         is_alone = any(len(h.notebooks) < 2 and SEVERAL not in dict(h.faults) for h in others)
         return is_alone or student.is_in_sheet or any(h.lms for h in others)
 
-    def take_in(
-        self, source: Path, submissions: dict[str, list[File]] | list[tuple[str, list[File]]]
-    ) -> list[Student]:
+    def take_in(self, source: Path, submissions: dict[str, list[File]]) -> list[Student]:
         """Put these in place of what `source` held before, and return the whole class."""
         place, arrived = str(source.resolve()), {}
         before = {d: s.name for s in self.students.values() for h in s.hand_ins for d in h.content}
-        for name, files in dict(submissions).items():
+        for name, files in submissions.items():
             new = arrived[name] = self._read(place, files)
             names = {plain_name(file.path) for file in files}
             if name not in self.students:  # Their file may have been renamed.

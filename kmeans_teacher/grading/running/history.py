@@ -33,22 +33,23 @@ class History:
         self.names, self.wanted, self.functions = names, wanted, {*wanted} - {*variables}
         self.places: dict[Place, dict[int, Place]] = {}  # By version and era.
         self.last_checks: dict[Place, int] = {}  # The era, by version.
-        self.variants: list[Place] = []  # Where another function was checked as this one.
+        self.variants: list[Place] = []  # Where another function stood in for this one.
         self.current: Place | None = None
-        self.identity: list[Any] = []
+        self.identity: dict[str, Any] = {}  # Of each part that has been written.
 
     def look(self, place: Place) -> None:
         """Notice a new version. A stub, a number or a library's function in its place is none."""
-        before, self.identity = self.identity, []
-        with contextlib.suppress(Exception):  # A part is missing, say.
-            parts = [self.names[name] for name in self.wanted]
-            are_functions = all(callable(self.names[name]) for name in self.functions)
-            if are_functions and not any(map(is_blank, parts)):
-                self.identity = [(id(p), p) if callable(p) else repr(pack(p)) for p in parts]
+        before, self.identity = self.identity, {}
+        for name in self.wanted:
+            with contextlib.suppress(Exception):  # It is missing, say.
+                part = self.names[name]
+                if not is_blank(part) and (callable(part) or name not in self.functions):
+                    self.identity[name] = (id(part), part) if callable(part) else repr(pack(part))
         if self.identity != before:
             makers = {str(getattr(self.names.get(f), "__module__", "")) for f in self.functions}
-            is_borrowed = self.places and {maker.split(".")[0] for maker in makers} & LIBRARIES
-            self.current = place if self.identity and not is_borrowed else None
+            self.current = place if self.identity.keys() >= before.keys() else None
+            if self.current and self.places and {m.split(".")[0] for m in makers} & LIBRARIES:
+                self.current, self.variants = None, [*self.variants, place]
 
     def before_change(self, place: Place, era: int) -> None:
         """Keep a version's first places and its last, since a helper may come only after it."""

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import queue
+import re
 import shutil
 import signal
 import subprocess
@@ -17,28 +18,28 @@ import psutil
 
 from kmeans_teacher.grading.limits import MAX_FILE_BYTES, MAX_PROCESSES, MAX_REPLY_BYTES, Ungradable
 from kmeans_teacher.grading.running.sandbox import Sandbox
+from kmeans_teacher.grading.running.wire import rebuild_error
 
-WATCH_INTERVAL = 0.1
+WATCH_INTERVAL, SECONDS_TO_START = 0.1, 60
 WAITING_FOR_THE_MACHINE = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
+ANNOUNCEMENT = re.compile(
+    rb'{"at": \[(\d{1,9}), (\d{1,9})\]}\n'
+)  # Of a cell, and a statement in it.
 
 
 class Stopped(BaseException):
     """The worker is gone. The message says why. It passes through a test's `except`."""
 
 
-class Overdue(Stopped):
-    """The worker was ended for taking too long."""
-
-
 class Process:
-    """A running worker. Setting `interrupted` ends it from another thread.
+    """A running worker, whose time starts at what stopped workers have `lost` before it.
 
     `spent` is the worker's own time: what it has computed, and what it has slept of its own
     accord. Time spent waiting for a core or a disk is left out, so that load changes nothing.
     """
 
-    def __init__(self, sandbox: Sandbox, files: dict, interrupted: threading.Event) -> None:
-        self.limits, self.interrupted = (limits := sandbox.limits), interrupted
+    def __init__(self, sandbox: Sandbox, files: dict, lost: float) -> None:
+        self.limits, self.interrupted = (limits := sandbox.limits), sandbox.interrupted
         self.out_of_memory = Stopped(f"it needed more than {self.limits.megabytes} MB of memory")
         self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         if (user := self.limits.user) is not None:
@@ -57,58 +58,53 @@ class Process:
             extra_groups=None if user is None else [],
         )
         self.computed = {psutil.Process(self.child.pid): 0.0}  # For each of its processes.
-        self.spent = self.slept = self.last_watched = 0.0
-        self.place = (0, 0)  # The last cell and statement that it began.
+        self.spent = self.slept = self.began = self.lost = lost
+        self.statement, self.last_watched, self.is_closed = (0, 0), 0.0, False
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._exchange, daemon=True).start()
         try:
-            self.ask(60, ("prepare", limits.megabytes, limits.total_seconds, sandbox.files | files))
+            self.ask("prepare", limits.megabytes, limits.total_seconds, sandbox.files | files)
             self._watch(waited=False)
         except Stopped as stopped:  # No student's code has run, so no student may pay for this.
             self.close()
             raise Ungradable("not run", f"Python did not start for it: {stopped}.") from None
 
-    def ask(self, seconds: float, request: tuple[Any, ...], spent: float = 0) -> dict[str, Any]:
-        """Return the reply to a request, or end the worker and raise Stopped.
-
-        Each statement that it announces has `seconds` afresh. Earlier workers have `spent` some.
-        """
+    def ask(self, *request: Any) -> Any:
+        """Return the reply, raise the error that the request met, or end it and raise Stopped."""
+        self.began, total = self.spent, self.limits.total_seconds
+        seconds = SECONDS_TO_START if request[0] == "prepare" else self.limits.seconds
         self.requests.put(json.dumps(request).encode() + b"\n")
-        start, total = self.spent, self.limits.total_seconds
         try:
-            while True:
-                reply = None
+            reply = None
+            while reply is None:
                 with contextlib.suppress(queue.Empty):
                     reply = self._read(self.replies.get(timeout=WATCH_INTERVAL))
                 if time.monotonic() - self.last_watched >= WATCH_INTERVAL:
                     self._watch(waited=reply is None)
-                if spent + self.spent > total:
+                if self.spent > total:
                     raise Ungradable("too slow", f"It ran for more than {total:g} seconds in all.")
-                match reply:
-                    case {"at": [int(cell), int(statement)]}:
-                        self.place, start = (cell, statement), self.spent
-                    case dict():
-                        return reply
-                if self.spent - start > seconds:
-                    raise Overdue(f"it did not finish in {seconds:g} seconds")
+                if reply is None and self.spent - self.began > seconds:
+                    raise Stopped(f"it did not finish in {seconds:g} seconds")
         except BaseException:
+            self.lost = self.spent
             self.close()
             raise
+        if "error" in reply:
+            raise rebuild_error(reply["error"], reply.get("text"))
+        return reply.get("value")
 
     def _exchange(self) -> None:
         """Do the writing and reading, which a worker can keep waiting for ever."""
         requests, replies = cast(tuple[IO[bytes], IO[bytes]], (self.child.stdin, self.child.stdout))
-        with contextlib.suppress(OSError, ValueError), self.child:
-            try:
-                while request := self.requests.get():
+        with contextlib.suppress(OSError), self.child:
+            while request := self.requests.get():
+                with contextlib.suppress(OSError):  # If it has died, an empty reply says so.
                     requests.write(request)
                     requests.flush()
-                    self.replies.put(line := replies.readline(MAX_REPLY_BYTES))
-                    while line.startswith(b'{"at"') and len(line) < 40:
-                        self.replies.put(line := replies.readline(MAX_REPLY_BYTES))
-            finally:
-                self.replies.put(b"")
+                while at := ANNOUNCEMENT.fullmatch(line := replies.readline(MAX_REPLY_BYTES)):
+                    self.statement, self.began = (int(at[1]), int(at[2])), self.spent
+                self.replies.put(line)
 
     def _read(self, line: bytes) -> dict[str, Any]:
         if len(line) == MAX_REPLY_BYTES:
@@ -157,3 +153,4 @@ class Process:
         self.child.wait()
         self.requests.put(b"")
         self.folder.cleanup()
+        self.is_closed = True

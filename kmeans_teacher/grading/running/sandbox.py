@@ -7,8 +7,9 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import matplotlib.font_manager
@@ -45,6 +46,7 @@ class Sandbox:
     command: list[str]
     limits: Limits
     files: dict[str, str]
+    interrupted: threading.Event = field(default_factory=threading.Event)  # Ends every worker.
 
     def environment(self, folder: str) -> dict[str, str]:
         """Return all the variables that a worker sees. The lecturer's may hold secrets."""

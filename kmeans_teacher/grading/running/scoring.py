@@ -1,13 +1,12 @@
 """Score one notebook. The tests run here, and reach the student's code only through a Session."""
 
 import re
-import threading
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.notebooks import Cell, code_of, printable
-from kmeans_teacher.grading.running.attempt import Attempt, Fault
+from kmeans_teacher.grading.running.attempt import Attempt, Fault, Mark
 from kmeans_teacher.grading.running.history import END
 from kmeans_teacher.grading.running.sandbox import Sandbox
 from kmeans_teacher.grading.running.session import Session
@@ -19,23 +18,12 @@ NOT_CODE = Fault(
 
 
 @dataclass
-class Mark:
-    """The score for one question. With a `doubt`, the answer may deserve more."""
-
-    score: float
-    faults: list[Fault] = field(default_factory=list)
-    is_started: bool = True
-    doubt: str = ""
-    borrowed: bool = False  # Whether it lost marks by using the library.
-
-
-@dataclass
 class Run:
     """The marks, what went wrong in the cells, and which of that the machine may have caused."""
 
-    marks: dict[str, Mark]
-    notes: list[str]
-    machine_notes: list[str]
+    marks: dict[str, Mark] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    machine_notes: list[str] = field(default_factory=list)
 
     @property
     def is_final(self) -> bool:
@@ -44,15 +32,10 @@ class Run:
 
 
 def score_notebook(
-    assignment: Assignment,
-    cells: list[Cell],
-    sandbox: Sandbox,
-    interrupted: threading.Event | None = None,
-    explain_hidden: bool = False,
+    assignment: Assignment, cells: list[Cell], sandbox: Sandbox, explain_hidden: bool = False
 ) -> Run:
     """Return the mark for each question that has tests."""
-    setting = assignment, code_of(cells), sandbox, interrupted or threading.Event()
-    with closing(Session(*setting)) as session:
+    with closing(Session(assignment, code_of(cells), sandbox)) as session:
         attempts = [
             [Attempt(question, session, moment) for moment in moments]
             for question, moments in zip(assignment.tested, session.start(), strict=True)
@@ -60,7 +43,8 @@ def score_notebook(
         # All that students get to read is made before any hidden input passes through their code.
         _try(attempts, session, hidden=False, explain=True)
         _try(attempts, session, hidden=True, explain=explain_hidden)
-    with closing(Session(*setting, [*session.skipped, *session.borrowings])) as without_library:
+    skipped = [*session.skipped, *session.borrowings]
+    with closing(Session(assignment, session.cells, sandbox, skipped)) as without_library:
         marks = {tried[0].question.name: _mark(tried, cells, without_library) for tried in attempts}
     return Run(marks, [*session.notes][:10], session.machine_notes[:10])
 
@@ -77,40 +61,42 @@ def _try(attempts: list[list[Attempt]], session: Session, hidden: bool, explain:
 
 def _mark(tried: list[Attempt], cells: list[Cell], without_library: Session) -> Mark:
     """The last version counts. If it loses marks and anything says otherwise, they are held."""
-    last = max(tried, key=lambda a: (a.moment.counts, a.score, len(a.passed)))
-    mark = Mark(last.score, last.faults, last.is_started, borrowed=last.has_borrowed)
-    question, session, assignment = last.question, last.session, last.session.assignment
-    names, given = {*assignment.names_in(question)}, {cell.source for cell in assignment.cells}
-    doubts = [_disagreement(other, last) for other in tried[::-1] if other.score > last.score]
-    doubts += [attempt.doubt for attempt in tried]
+    last = max(tried, key=lambda a: (a.moment.counts, a.mark.score, len(a.passed)))
+    mark, question, session = replace(last.mark), last.question, last.session
+    names, variables = {*session.assignment.names_in(question)}, {*session.assignment.variables}
+    doubts = [_disagreement(other, last) for other in tried[::-1] if other.mark.score > mark.score]
+    doubts += [attempt.mark.doubt for attempt in tried]
 
-    kinds = {cell.kind for cell in cells if cell.source not in given and cell.defined & names}
-    if not last.is_started and kinds - {"code"}:
-        mark.faults, mark.is_started = [NOT_CODE], True
-        doubts.append("The answer is in a cell that is not a Code cell.")
-    if not last.is_plain or (kinds and not last.is_started):
+    # Text that would have been a version, if it had run.
+    writes = [rf"^{n} *=" if n in variables else rf"(def|^from .* import.*) {n}\b" for n in names]
+    answer = re.compile("|".join([*writes, r"import \*|^%run"]), re.MULTILINE)
+    given = {cell.source for cell in session.assignment.cells}
+    if any(answer.search(c.source) for c in cells if c.kind != "code" and c.source not in given):
+        doubts.append("An answer is in a cell that is not a Code cell.")
+        mark.faults = mark.faults if mark.is_started or not mark.faults else [NOT_CODE]
+    below = session.cells[last.moment.version[0] if mark.is_started else 0 :]
+    if not last.is_plain or any(answer.search(code) for code in below if code not in given):
         doubts += session.machine_notes
-    if (last.fails_check or not last.is_plain) and ticked(cells) & names:
+    if not (last.has_passed(hidden=False) and last.is_plain) and ticked(cells) & names:
         doubts.append("Its saved check shows a ✓, but it fails when run from the top.")
-    if last.score < question.points:
-        mark.doubt = next(filter(None, doubts), "")
+    mark.doubt = next(filter(None, doubts), "") if mark.score < question.points else ""
 
     used = [(at[0], name) for at, name in session.borrowings.items() if at < last.moment.place]
-    if used and last.score and names & {*assignment.variables} and not question.may_use_library:
+    if used and mark.score and names & variables and not question.may_use_library:
         again = Attempt(question, without_library, last.moment)
         again.run(hidden=True, explain=False)
-        if again.score < last.score:
+        if again.mark.score < mark.score:
             calls = ", ".join(dict.fromkeys(f"{name} in code cell {cell}" for cell, name in used))
-            mark.score, mark.borrowed = again.score, True
             mark.doubt = (
-                f"Its value would earn {last.score:g}, but not without the statements that call "
+                f"Its value would earn {mark.score:g}, but not without the statements that call "
                 f"{printable(calls, 300)}. See whether the student worked it out, or the library."
             )
+            mark.score, mark.borrowed = again.mark.score, True
     return mark
 
 
 def _disagreement(better: Attempt, last: Attempt) -> str:
-    ours, theirs, earns = last.moment, better.moment, f"earns {better.score:g}"
+    ours, theirs, earns = last.moment, better.moment, f"earns {better.mark.score:g}"
     if ours.version == theirs.version:
         a, b = (f"code cell {m.place[0]}" if m.place < END else "the end" for m in (theirs, ours))
         return f"It {earns} at {a}, but less at {b}. See what changes it in between."

@@ -51,6 +51,8 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **more: Any) -> None:
         error = (exc_tuple or sys.exc_info())[1]
+        if type(error) is Exception:  # As `%run` wraps the lack of its file.
+            error = error.__cause__ or error
         said = str(error)
         if isinstance(error, SyntaxError):
             said = f"{error.msg}, in `{(error.text or '').strip()}`"

@@ -1,6 +1,7 @@
 """Values as JSON, between the tests and a student's code. Unlike a pickle, it cannot run code."""
 
 import base64
+import builtins
 import math
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from kmeans_teacher.grading.limits import MAX_REPLY_BYTES
+from kmeans_teacher.grading.notebooks import printable
 
 CONTAINERS = {"tuple": tuple, "list": list, "set": set, "dict": dict}
 KINDS = {"tuple": tuple, "list": Sequence, "set": Set, "dict": Mapping}  # A deque is a list.
@@ -60,3 +62,12 @@ def unpack(data: Any) -> Any:
             raise ValueError("not an array of numbers or text")
         return np.frombuffer(content, dtype).reshape(shape).copy()[()]
     return CONTAINERS[kind](map(unpack, parts))
+
+
+def rebuild_error(name: Any, text: Any) -> Exception:
+    """Return an error of this name, which `except ValueError` in a test catches if it is one."""
+    name, text = printable(name, 50), printable(text, 500)
+    known = getattr(builtins, name, None)
+    is_plain = isinstance(known, type) and issubclass(known, Exception)
+    base: Any = known if is_plain and not name.startswith(("Unicode", "Exception")) else Exception
+    return type(name, (base,), {"__str__": lambda self: text})()

@@ -4,6 +4,7 @@ import ast
 import base64
 import builtins
 import contextlib
+import importlib.util
 import json
 import os
 import random
@@ -18,6 +19,7 @@ from typing import IO, Any
 
 import numpy as np
 
+import kmeans_lab
 from kmeans_lab import homework
 from kmeans_lab.homework.checker import task_name
 from kmeans_lab.homework.watch import Answer, borrowing, name_of
@@ -37,6 +39,7 @@ class Worker:
         self.variant: dict[str, Any] = {}  # The function that is being checked under another name.
         self.problems: list[tuple[int, str, str]] = []  # Each with its cell.
         self.borrowings: list[tuple[Place, str]] = []  # A statement, and what it called.
+        self.written: set[str] = set()  # The functions and classes that the student defined.
         self.target: Place = ()
         self.cell = self.statement = self.checks = self.era = 0
 
@@ -98,7 +101,10 @@ class Worker:
                 self.borrowings.append((at, called))
                 sys.settrace(None)
 
-        threading.settrace(tracer := on_call if self.variables and not is_given else None)
+        if not is_given and isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            self.written.add(statement.name)
+        is_theirs = not is_given or any(node.id in self.written for node in _names(statement))
+        threading.settrace(tracer := on_call if self.variables and is_theirs else None)
         sys.settrace(tracer)
         only_shows = is_given and ast.unparse(statement).startswith(("plots.", "widgets."))
         yield at not in self.skipped and not only_shows  # Nobody is there to see it.
@@ -124,11 +130,11 @@ class Worker:
         return [past.finish(self.era) for past in self.histories], self.borrowings, self.problems
 
     def get(self, name: str) -> Any:
-        """Return ["missing"], ["stub"], ["function"] or ["value", the value]."""
+        """Return ["missing"], ["function"] or ["value", the value]."""
         if name not in (names := self.names | self.variant):
             return ["missing"]
         if (value := names[name]) is ...:
-            return ["stub"]
+            raise NotImplementedError
         return ["function"] if callable(value) else ["value", pack(value)]
 
     def call(self, name: str, packed: Any, lines: int, helper: str) -> Any:
@@ -146,12 +152,24 @@ def _is_harmless(statement: ast.stmt, is_given: bool, names: dict[str, Any]) -> 
     """Return whether this is a plain `def` or the lecturer's own code, and sets only new names."""
     if isinstance(statement, ast.FunctionDef) and not statement.decorator_list:
         return statement.name not in names and not hasattr(builtins, statement.name)
-    used = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    is_new = all(isinstance(node.ctx, ast.Load) or node.id not in names for node in used)
+    is_new = all(isinstance(n.ctx, ast.Load) or n.id not in names for n in _names(statement))
     return is_given and is_new and isinstance(statement, ast.Expr | ast.Assign | ast.If)
 
 
+def _names(statement: ast.stmt) -> list[ast.Name]:
+    return [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+
+
+def _import_on_first_use(name: str) -> None:
+    """Importing matplotlib is a third of the work, and most notebooks then draw nothing here."""
+    spec: Any = importlib.util.find_spec(f"kmeans_lab.{name}")
+    module = vars(kmeans_lab)[name] = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    importlib.util.LazyLoader(spec.loader).exec_module(module)
+
+
 if __name__ == "__main__":
+    for name in "plots", "widgets":
+        _import_on_first_use(name)
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         for stream in range(3):  # What the student prints goes nowhere, and input() gets nothing.
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
