@@ -16,8 +16,8 @@ from kmeans_teacher.grading.handins.roster import Roster, Student
 from kmeans_teacher.grading.limits import Limits
 from kmeans_teacher.grading.marks.gradebook import Gradebook
 from kmeans_teacher.grading.marks.lms import GradeSheet
-from kmeans_teacher.grading.marks.records import RECORDS
 from kmeans_teacher.grading.marks.reports import render, write_reports, write_returns
+from kmeans_teacher.grading.marks.sheets import RECORDS
 from kmeans_teacher.grading.running.sandbox import Sandbox, make_sandbox
 
 

@@ -1,10 +1,16 @@
-"""The `kmeans-lab homework` commands. Each imports what it needs only when it runs."""
+"""The `kmeans-lab homework` commands. Those that need Otter import it only when they run."""
 
 import argparse
 import importlib.util
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from kmeans_teacher.grading.authoring.new import copy_masters
 from kmeans_teacher.grading.limits import Limits
+from kmeans_teacher.quiz.folder import write_quiz
+
+OUT: dict[str, Any] = {"type": Path, "required": True, "metavar": "DIR", "help": "where to write"}
 
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
@@ -13,50 +19,35 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
 
     new = commands.add_parser("new", help="copy the masters, with solutions, to DIR/masters")
     new.add_argument("folder", type=Path, metavar="DIR")
-    new.set_defaults(run=_new)
+    new.set_defaults(run=lambda args: copy_masters(args.folder))
 
     release = commands.add_parser("release", help="write the student notebook and Gradescope zip")
     grade = commands.add_parser("grade", help="grade a folder, or a download from an LMS")
     for command, run in (release, _release), (grade, _grade):
         command.add_argument("master", type=Path, metavar="MASTER", help="the master notebook")
-        command.add_argument(
-            "--out", type=Path, required=True, metavar="DIR", help="the folder to write to"
-        )
+        command.add_argument("--out", **OUT)
         command.set_defaults(run=run)
 
     option = grade.add_argument
     option("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, zip or notebook")
     option("--sheet", type=Path, metavar="CSV", help="a Canvas or Moodle grade sheet to fill in")
     option("--column", metavar="NAME", help="the column of that sheet that takes the scores")
-    option("--jobs", type=_positive, metavar="N", help="submissions at once (default: one a core)")
-    option(
-        "--timeout",
-        type=_positive,
-        default=Limits.seconds,
-        metavar="SECONDS",
-        help="computing time for one statement or call (default: %(default)s)",
-    )
-    option(
-        "--memory",
-        type=_positive,
-        default=Limits.megabytes,
-        metavar="MB",
-        help="memory for one submission (default: %(default)s)",
-    )
-    option(
-        "--no-isolation",
-        action="store_true",
-        help="run without bubblewrap: students' code can then reach your files and the network",
-    )
+    unsafe = "run without bubblewrap: students' code can then reach your files and the network"
+    option("--no-isolation", action="store_true", help=unsafe)
+    limit = partial(option, type=_positive)
+    limit("--jobs", metavar="N", help="submissions at once (default: one a core)")
+    limit("--timeout", metavar="SECONDS", help="for one statement or call (default: %(default)s)")
+    limit("--memory", metavar="MB", help="for one submission (default: %(default)s)")
+    grade.set_defaults(timeout=Limits.seconds, memory=Limits.megabytes)
 
     quiz = commands.add_parser("quiz", help="write an exam with other numbers for each student")
     option = quiz.add_argument
     option("--versions", type=_positive, required=True, metavar="N", help="how many papers")
-    option("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
+    option("--out", **OUT)
     option("--seed", metavar="S", help="any text (default: a secret one, kept in DIR/seed.txt)")
     kinds = "step, converge, inertia, manhattan, scaling, silhouette (the default six), concepts"
     option("--kinds", nargs="+", default=[], metavar="KIND", help=f"any of {kinds}")
-    quiz.set_defaults(run=_quiz)
+    quiz.set_defaults(run=lambda args: write_quiz(args.versions, args.out, args.seed, args.kinds))
 
 
 def _positive(text: str) -> int:
@@ -73,12 +64,6 @@ def _need_otter() -> None:
         )
 
 
-def _new(args: argparse.Namespace) -> None:
-    from kmeans_teacher.grading.authoring.new import copy_masters
-
-    copy_masters(args.folder)
-
-
 def _release(args: argparse.Namespace) -> None:
     _need_otter()
     from kmeans_teacher.grading.authoring.release import release
@@ -90,18 +75,5 @@ def _grade(args: argparse.Namespace) -> None:
     _need_otter()
     from kmeans_teacher.grading.batch import grade_class
 
-    grade_class(
-        args.master,
-        args.submissions,
-        args.out,
-        limits=Limits(args.timeout, args.memory, isolated=not args.no_isolation),
-        jobs=args.jobs,
-        sheet=args.sheet,
-        column=args.column,
-    )
-
-
-def _quiz(args: argparse.Namespace) -> None:
-    from kmeans_teacher.quiz.folder import write_quiz
-
-    write_quiz(args.versions, args.out, args.seed, args.kinds)
+    limits = Limits(args.timeout, args.memory, isolated=not args.no_isolation)
+    grade_class(args.master, args.submissions, args.out, limits, args.jobs, args.sheet, args.column)

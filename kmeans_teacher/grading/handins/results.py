@@ -1,15 +1,22 @@
 """Grade one student. Which notebook counts goes by the work in it, and never by its name."""
 
-from dataclasses import dataclass, field
+import hashlib
+import json
+import threading
+from dataclasses import asdict, dataclass, field
+from functools import cache
 from operator import attrgetter
 
+from kmeans_teacher.course.files import write_file
 from kmeans_teacher.grading.handins.roster import SEVERAL, Notebook, Roster, Student
-from kmeans_teacher.grading.handins.runs import run_once
 from kmeans_teacher.grading.handins.written import Written, own_text, written_answers
 from kmeans_teacher.grading.limits import Ungradable
-from kmeans_teacher.grading.notebooks import printable
-from kmeans_teacher.grading.running.sandbox import Sandbox
-from kmeans_teacher.grading.running.scoring import Run
+from kmeans_teacher.grading.notebooks import Cell, printable
+from kmeans_teacher.grading.running.attempt import Fault, Mark
+from kmeans_teacher.grading.running.sandbox import PACKAGES, Sandbox
+from kmeans_teacher.grading.running.scoring import Run, score_notebook, ticked
+
+_writing = threading.Lock()
 
 
 @dataclass(kw_only=True)
@@ -51,7 +58,7 @@ def grade_student(student: Student, roster: Roster, sandbox: Sandbox) -> Result:
         if not found:
             raise Ungradable(*faults[0])
         for age, notebook in found:
-            run, reused = run_once(cells := roster.cells(notebook), roster, sandbox)
+            run, reused = _run(cells := roster.cells(notebook), roster, sandbox)
             result = Result(**vars(run), student=student, notebook=notebook, age=age, reused=reused)
             result.answers = written_answers(roster.assignment, cells)
             result.own_text = own_text(roster.assignment, cells)
@@ -66,6 +73,30 @@ def grade_student(student: Student, roster: Roster, sandbox: Sandbox) -> Result:
     reasons += [reason for _, reason in faults]
     chosen.passed_over = [f"Passed over {reason}" for reason in dict.fromkeys(reasons)]
     return chosen
+
+
+def _run(cells: list[Cell], roster: Roster, sandbox: Sandbox) -> tuple[Run, bool]:
+    """Return the run, and whether it was on record because nothing behind it has changed."""
+    notebook = [[(cell.kind, cell.source) for cell in cells], sorted(ticked(cells))]
+    key = json.dumps([notebook, roster.assignment.to_json(), repr(sandbox.limits), _version()])
+    record = roster.records / "runs" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+    if record.exists():
+        fields = json.loads(record.read_bytes())
+        for mark in fields["marks"].values():
+            mark["faults"] = [Fault(**fault) for fault in mark["faults"]]
+        return Run(**fields | {"marks": {q: Mark(**m) for q, m in fields["marks"].items()}}), True
+    run = score_notebook(roster.assignment, cells, sandbox)
+    if run.is_final:
+        with _writing:  # Two students may hand in the same notebook.
+            write_file(record, json.dumps(asdict(run)).encode())
+    return run, False
+
+
+@cache
+def _version() -> str:
+    """A change to the package may change the marks."""
+    files = sorted(f for p in PACKAGES for f in p.rglob("*") if f.suffix in (".py", ".json"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _choose(results: list[Result]) -> tuple[Result, str]:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from kmeans_teacher.grading.assignment import Assignment, Question
 from kmeans_teacher.grading.handins.results import Result
-from kmeans_teacher.grading.marks.records import Key, Row
-from kmeans_teacher.grading.marks.sheets import Sheet
+from kmeans_teacher.grading.marks.sheets import Key, Row, Sheet
 from kmeans_teacher.grading.marks.tables import letters, tidy, to_number, to_text
 
 WRITTEN_COLUMNS = ["student", "question", "answer", "points", "mark", "comment", "note"]

@@ -12,7 +12,7 @@ from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.handins.owners import NUMBERED
 from kmeans_teacher.grading.handins.roster import DRAFT, Student
 from kmeans_teacher.grading.marks.gradebook import Grade
-from kmeans_teacher.grading.marks.records import RECORDS
+from kmeans_teacher.grading.marks.sheets import RECORDS
 from kmeans_teacher.grading.marks.tables import letters, read_csv, tidy, to_number, to_text
 
 WHAT = "a Canvas gradebook export or a Moodle grading worksheet"

@@ -6,14 +6,35 @@ them, however old it is, and of two edits to a cell the later one counts.
 
 import json
 from collections import defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from kmeans_lab.datasets.spreadsheet import csv_bytes
 from kmeans_teacher.course.files import write_file
-from kmeans_teacher.grading.marks.records import RECORDS, Key, Row, RowHistory, read_record
 from kmeans_teacher.grading.marks.tables import letters, read_csv, same, tidy, unguard
 
+RECORDS = ".records"  # The folder, beside grades.csv, that lets a later run carry on.
 REVISION = "row revision"  # No question can have this name.
+Key = tuple[str, ...]
+Row = dict[str, str]
+
+
+@dataclass
+class RowHistory:
+    """One row of a sheet, which shows `ours` with `typed` over it."""
+
+    ours: Row = field(default_factory=dict)  # The grader's cells.
+    written: dict[str, Row] = field(default_factory=dict)  # The row as each revision showed it.
+    typed: Row = field(default_factory=dict)  # The person's cells.
+    edits: dict[str, Row] = field(default_factory=dict)  # By revision, with the last edited last.
+
+    @property
+    def latest(self) -> str:
+        return next(reversed(self.written), "")
+
+    def copy(self, revision: str) -> Row:
+        """Return a revision with the edits that were made in it."""
+        return self.written.get(revision, {}) | self.edits.get(revision, {})
 
 
 class Sheet:
@@ -28,7 +49,7 @@ class Sheet:
                 f"{self.record} is missing, so your marks in {path.name} cannot be told from the "
                 f"grader's. Put {RECORDS} back, or move {path.name} away and enter them again."
             )
-        rows, earlier = read_record(self.record) if self.record.exists() else ({}, [])
+        rows, earlier = _read_record(self.record) if self.record.exists() else ({}, [])
         self.rows: dict[Key, RowHistory] = defaultdict(RowHistory, rows)
         self.own_columns = {*columns, *earlier}
         self.row_numbers: dict[Key, int] = {}
@@ -133,6 +154,19 @@ class Sheet:
         record = {"format": 3, "columns": sorted(self.own_columns), "rows": saved}
         write_file(self.record, json.dumps(record).encode())  # First, to know every revision.
         write_file(self.path, csv_bytes([header, *([row.get(c) for c in header] for row in lines)]))
+
+
+def _read_record(path: Path) -> tuple[dict[Key, RowHistory], list[str]]:
+    """Return the rows, and every column that the grader has ever filled in."""
+    saved, rows = json.loads(path.read_bytes()), {}
+    if isinstance(saved, dict):
+        for _, row in saved["rows"]:
+            row.pop("read", None)  # Format 2 has this in place of the edits.
+        return {tuple(key): RowHistory(**row) for key, row in saved["rows"]}, saved["columns"]
+    for key, cells in saved:  # Format 1 has the grader's cells, twice if it was interrupted.
+        first, last = ({column: both[n] for column, both in cells.items()} for n in (0, -1))
+        rows[tuple(key)] = RowHistory(last, {"r1": first, "r2": last})
+    return rows, [c for row in rows.values() for c, cell in row.ours.items() if cell.strip()]
 
 
 def _loosely(key: Key) -> Key:

@@ -74,14 +74,12 @@ class Attempt:
             return self
         if name in self.session.assignment.imports:  # Never the student's idea of `np`.
             return _define(self.session.assignment.imports[name])[name]
-        match self.ask("get", name):
-            case ["function"]:
-                return StandIn(self, name)
-            case ["value", value]:
-                self.is_plain = False
-                return unpack(value)
+        if (found := self.ask("get", name)) == "function":
+            return StandIn(self, name)
         self.is_plain = False
-        raise Finding(NOT_DEFINED)
+        if found == "missing":
+            raise Finding(NOT_DEFINED)
+        return unpack(found["value"])
 
     __getitem__ = get
 

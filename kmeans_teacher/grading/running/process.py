@@ -22,9 +22,7 @@ from kmeans_teacher.grading.running.wire import rebuild_error
 
 WATCH_INTERVAL, SECONDS_TO_START = 0.1, 60
 WAITING_FOR_THE_MACHINE = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
-ANNOUNCEMENT = re.compile(
-    rb'{"at": \[(\d{1,9}), (\d{1,9})\]}\n'
-)  # Of a cell, and a statement in it.
+ANNOUNCEMENT = re.compile(rb'{"at": \[(\d{1,9}), (\d{1,9})\]}\n')  # A cell, and a statement.
 
 
 class Stopped(BaseException):
@@ -38,7 +36,7 @@ class Process:
     accord. Time spent waiting for a core or a disk is left out, so that load changes nothing.
     """
 
-    def __init__(self, sandbox: Sandbox, files: dict, lost: float) -> None:
+    def __init__(self, sandbox: Sandbox, lost: float, files: dict, *work: Any) -> None:
         self.limits, self.interrupted = (limits := sandbox.limits), sandbox.interrupted
         self.out_of_memory = Stopped(f"it needed more than {self.limits.megabytes} MB of memory")
         self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -64,16 +62,16 @@ class Process:
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._exchange, daemon=True).start()
         try:
-            self.ask("prepare", limits.megabytes, limits.total_seconds, sandbox.files | files)
+            self.ask("load", (limits.megabytes, limits.total_seconds), sandbox.files | files, *work)
             self._watch(waited=False)
-        except Stopped as stopped:  # No student's code has run, so no student may pay for this.
+        except (Stopped, Exception) as stopped:  # No student's code has run, so none may pay.
             self.close()
             raise Ungradable("not run", f"Python did not start for it: {stopped}.") from None
 
     def ask(self, *request: Any) -> Any:
         """Return the reply, raise the error that the request met, or end it and raise Stopped."""
         self.began, total = self.spent, self.limits.total_seconds
-        seconds = SECONDS_TO_START if request[0] == "prepare" else self.limits.seconds
+        seconds = SECONDS_TO_START if request[0] == "load" else self.limits.seconds
         self.requests.put(json.dumps(request).encode() + b"\n")
         try:
             reply = None

@@ -64,9 +64,11 @@ class Session:
         if not self.process or self.process.is_closed or place < self.place:
             self.close()
             task, lost = self.assignment, self.process.lost if self.process else 0
-            self.process, self.place = Process(self.sandbox, task.files, lost), ()
-            names = [task.names_in(question) for question in task.tested], task.variables
-            self.process.ask("load", self.cells, self.skipped, code_of(task.cells), *names)
+            asked = code_of(task.cells), [task.names_in(q) for q in task.tested], task.variables
+            self.process = Process(
+                self.sandbox, lost, task.files, (self.cells, self.skipped), asked
+            )
+            self.place = ()
         if place != self.place:
             self.process.ask("go", *place)
             self.place = place

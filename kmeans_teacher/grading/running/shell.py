@@ -64,14 +64,13 @@ class Shell(InteractiveShell):
     def _format_exception_for_storage(self, *args: Any, **more: Any) -> dict[str, Any]:
         return {}  # Nobody reads it, and a colored traceback takes a tenth of a second.
 
-    def system(self, command: str) -> None:
+    def system(self, cmd: str, split: Any = True, depth: Any = 0) -> list[str]:
         """Leave `!command` and `%pip` out. With no isolation, they would act on the lecturer's."""
-        if not PACKAGE_COMMAND.search(command):  # A missing package shows when it is imported.
-            self.problems.append(("", command[:100]))
-
-    def getoutput(self, cmd: str, split: Any = True, depth: Any = 0) -> list[str]:
-        self.system(cmd)
+        if not PACKAGE_COMMAND.search(cmd):  # A missing package shows when it is imported.
+            self.problems.append(("", cmd[:100]))
         return []
+
+    getoutput = system
 
     def enable_matplotlib(self, gui: Any = None) -> Any:
         """Draw inline, whichever windows or widgets the student's own computer has."""

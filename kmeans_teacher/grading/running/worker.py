@@ -63,15 +63,13 @@ class Worker:
             except BaseException as error:
                 self._send({"error": name_of(error), "text": str(error)[:300]})
 
-    def prepare(self, megabytes: int, seconds: float, files: dict[str, str]) -> None:
-        confine(megabytes, seconds)
+    def load(self, limits: list, files: dict[str, str], notebook: list, assignment: list) -> None:
+        confine(*limits)
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(base64.b64decode(content))
-
-    def load(self, cells: list, skipped: list, given: list, wanted: list, variables: list) -> None:
-        self.cells, self.skipped, self.variables = cells, {*map(tuple, skipped)}, variables
-        self.histories = [History(self.names, names, variables) for names in wanted]
+        (self.cells, self.skipped), (given, wanted, self.variables) = notebook, assignment
+        self.histories = [History(self.names, names, self.variables) for names in wanted]
         self.given = {ast.dump(node) for source in given for node in self.shell.parse(source)}
 
     def run(self) -> None:
@@ -79,7 +77,7 @@ class Worker:
         for source in self.cells:
             self.cell, self.statement, self.shell.problems = self.cell + 1, 0, []
             self._send({"at": (self.cell, 0)})
-            if (self.cell, 0) not in self.skipped:
+            if [self.cell, 0] not in self.skipped:
                 self.shell.run_notebook_cell(source)
             self.problems += [(self.cell, *problem) for problem in self.shell.problems[:10]]
         self._arrive(END)
@@ -107,7 +105,7 @@ class Worker:
         threading.settrace(tracer := on_call if self.variables and is_theirs else None)
         sys.settrace(tracer)
         only_shows = is_given and ast.unparse(statement).startswith(("plots.", "widgets."))
-        yield at not in self.skipped and not only_shows  # Nobody is there to see it.
+        yield [*at] not in self.skipped and not only_shows  # Nobody is there to see it.
         sys.settrace(None)
         if any(kind == "MemoryError" for kind, _ in self.shell.problems):
             self._send({"error": "MemoryError"})
@@ -130,12 +128,12 @@ class Worker:
         return [past.finish(self.era) for past in self.histories], self.borrowings, self.problems
 
     def get(self, name: str) -> Any:
-        """Return ["missing"], ["function"] or ["value", the value]."""
+        """Return "missing", "function" or {"value": the value}."""
         if name not in (names := self.names | self.variant):
-            return ["missing"]
+            return "missing"
         if (value := names[name]) is ...:
             raise NotImplementedError
-        return ["function"] if callable(value) else ["value", pack(value)]
+        return "function" if callable(value) else {"value": pack(value)}
 
     def call(self, name: str, packed: Any, lines: int, helper: str) -> Any:
         """Return what happened in a call of a function."""
