@@ -48,9 +48,7 @@ def without_least_needed(job: Job, centers: Array) -> Array:
     """The centers, less those whose points lose least by going to their second choice."""
     labels = job.search.nearest(centers)
     losses = [other - own for _, own, other in job.search.own_and_other(centers, labels)]
-    missed = np.bincount(
-        labels, weighted(np.concatenate(losses), job.weights), minlength=len(centers)
-    )
+    missed = np.bincount(labels, weighted(np.concatenate(losses), job.weights), len(centers))
     keep = np.ones(len(centers), bool)
     for _ in range(len(centers) - job.n_clusters):
         j = np.flatnonzero(keep)[missed[keep].argmin()]

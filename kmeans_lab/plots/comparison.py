@@ -129,8 +129,5 @@ def _unpack(result: Any) -> tuple[np.ndarray | None, np.ndarray | None, Any]:
         return result.labels_, result.cluster_centers_, result.metric
     if isinstance(result, Step):
         return result.labels, result.centers, "euclidean"
-    return (
-        None if result is None else np.asarray(getattr(result, "labels_", result)),
-        None,
-        "euclidean",
-    )
+    labels = None if result is None else np.asarray(getattr(result, "labels_", result))
+    return labels, None, "euclidean"

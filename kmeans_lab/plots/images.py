@@ -76,11 +76,9 @@ def _with_palette(image: Image.Image) -> Image.Image:
     sample = image.resize((image.width // 4 + 1, image.height // 4 + 1), Image.Resampling.NEAREST)
     codes = np.frombuffer(sample.tobytes("raw", "RGBX"), np.uint32)
     colors, counts = np.unique(codes, return_counts=True)
-    commonest_first = (
-        colors[np.argsort(-counts, kind="stable")].view(np.uint8).reshape(-1, 4)[:, :3]
-    )
+    commonest = colors[np.argsort(-counts, kind="stable")].view(np.uint8).reshape(-1, 4)[:, :3]
     # Flat areas keep their exact colors. Of the rarer ones, on the edges, near twins merge.
-    flat, rest = commonest_first[:FLAT_COLORS], commonest_first[FLAT_COLORS:]
+    flat, rest = commonest[:FLAT_COLORS], commonest[FLAT_COLORS:]
     palette = np.vstack([flat, rest[_first_of_each(rest // 24)]])
     # Pillow drops a pixel's two lowest bits before it looks for the nearest color.
     palette = palette[_first_of_each(palette // 4)][:256]

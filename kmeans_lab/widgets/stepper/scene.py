@@ -4,21 +4,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...metrics import MetricLike, get_metric
+from ...plots import steps as overlay
 from ...plots.clustering import center_places, draw_clustering, has_rays
 from ...plots.colors import ColorKeeper, match_colors
 from ...plots.marks import frame
 from ...plots.plane import Plane
 from ...plots.regions import draw_regions
-from ...plots.steps import (
-    box_centers,
-    draw_earlier_rays,
-    draw_inertia,
-    draw_pseudocode,
-    draw_trails,
-    outline_points,
-    point_out_centers,
-    ring_points,
-)
 from .review import Misstep, review
 from .run import OwnCode, empty_centers, has_converged, record
 from .setup import Setup
@@ -57,11 +48,11 @@ class Scene:
         plane = self.setup.data.plane(*view)
         running = self.steps[index].phase if self.steps else "start"
         running = "stop" if self.steps and has_converged(self.steps[index]) else running
-        draw_pseudocode(code, running, center_name(self.setup.metric))
+        overlay.draw_pseudocode(code, running, center_name(self.setup.metric))
         so_far = self.steps[1 : index + 1]
         phases, inertias = [step.phase for step in so_far], [step.inertia or 0 for step in so_far]
         first = (self.steps[1].inertia or 0) if len(self.steps) > 1 else 0
-        draw_inertia(curve, phases, inertias, len(self.steps) - 1, first)
+        overlay.draw_inertia(curve, phases, inertias, len(self.steps) - 1, first)
 
         self._frame(plot, plane, equal=self.setup.data.comparable(*view))
         self.setup.board.points.mention_sample(plot)
@@ -84,19 +75,20 @@ class Scene:
         draw_clustering(ax, X, step.labels, stops[-1], plane, metric, colors)
         trails = center_places(ax, X, np.concatenate(stops), plane, metric)
         trails = trails.reshape(len(stops), -1, 2)
-        (draw_earlier_rays if has_rays(X, metric) else draw_trails)(ax, trails, colors)
-        box_centers(ax, trails[-1, empty_centers(step)])
+        draw_trails = overlay.draw_earlier_rays if has_rays(X, metric) else overlay.draw_trails
+        draw_trails(ax, trails, colors)
+        overlay.box_centers(ax, trails[-1, empty_centers(step)])
 
         fault = self.fault(index)
         if fault and step.phase == "assign":
-            ring_points(ax, plane(X[fault.wrong]), among=len(X))
+            overlay.ring_points(ax, plane(X[fault.wrong]), among=len(X))
         elif fault:
             right = center_places(ax, X, fault.right, plane, metric)
-            point_out_centers(ax, trails[-1, fault.wrong], right)
+            overlay.point_out_centers(ax, trails[-1, fault.wrong], right)
         elif step.phase == "assign" and index > 1:
             labels = np.asarray(step.labels)
             changed = labels != steps[index - 1].labels
-            outline_points(ax, plane(X[changed]), labels[changed], colors, among=len(X))
+            overlay.outline_points(ax, plane(X[changed]), labels[changed], colors, among=len(X))
         return trails[-1]
 
     def _frame(self, ax: Axes, plane: Plane, equal: bool) -> None:

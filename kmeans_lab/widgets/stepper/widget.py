@@ -106,10 +106,8 @@ class Playground(Live):
         is_one_step = not is_new and abs(self._index - self._index_before) == 1
         later = max(self._index, self._index_before)
         self.glides = is_one_step and self.steps[later].phase == "update"
-        is_long = self._scene.X.size > MOST_NUMBERS_SHOWN and not data_code(
-            self._scene, self._given
-        )
-        code = TOO_LONG if is_long else self.code
+        is_named = data_code(self._scene, self._given)
+        code = self.code if is_named or self._scene.X.size <= MOST_NUMBERS_SHOWN else TOO_LONG
         panel.code.value = f'<pre tabindex="0">{html.escape(code)}</pre>'
         self.problem = self._scene.failure
 
