@@ -87,7 +87,7 @@ def photograph_lesson(notebook: Notebook) -> None:
     notebook.run_all()
     notebook.command("filebrowser:activate")
     for _ in range(3):
-        with notebook.next_frame():
+        with notebook.next_frame(1):  # The playground is the lesson's second widget.
             notebook.page.get_by_role("button", name="Next").first.click()
     notebook.page.wait_for_timeout(1000)
     notebook.page.locator(".kl-playground").evaluate("e => e.scrollIntoView({block: 'end'})")
