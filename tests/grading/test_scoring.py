@@ -144,12 +144,12 @@ def test_time_in_which_the_machine_keeps_a_submission_waiting_is_not_counted(sco
     assert score(waits.replace("1.5", "60"), sandbox=sandbox)[0] == [0, 0]
 
 
-def test_an_answer_that_is_not_in_a_code_cell_is_held_and_explained(small, unisolated):
-    mark = score_notebook(small.assignment, [Cell("markdown", HAMMING)], unisolated).marks[
-        "hamming"
-    ]
-    assert "choose Code" in mark.faults[0].hint
-    assert mark.doubt
+@pytest.mark.parametrize("text", [HAMMING, "hamming = lambda a, b: sum(a != b)"])
+def test_an_answer_that_is_not_in_a_code_cell_is_held_with_what_needs_it(small, unisolated, text):
+    cells = [Cell("raw", text), Cell("code", "best_k = 97531 + hamming('a', 'a')")]
+    run = score_notebook(small.assignment, cells, unisolated)
+    assert "`hamming` is in a Markdown or Raw cell. To run it, choose Code" in run.notes[0]
+    assert [mark.doubt for mark in run.marks.values()] == [run.notes[0]] * 2
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,6 @@ def test_a_wrong_answer_is_held_if_another_stands_in_markdown(small, unisolated,
     cells = [Cell("code", WRONG), Cell("markdown", text)]
     mark = score_notebook(small.assignment, cells, unisolated).marks["hamming"]
     assert (mark.score, bool(mark.doubt)) == (0, is_held)
-    assert "Markdown" not in mark.faults[0].name
 
 
 @pytest.fixture(scope="module")
@@ -185,6 +184,7 @@ def two_parts(write_master, tmp_path_factory):
         ("low = ...\nhigh = 9", 1, False),
         ("high = 9", 1, False),
         ("low = ...\nhigh = 9\nhigh = 0", 0, True),
+        ("low = 1\ntop = lambda: lab.edit_distance('a' * 9, 'b')\nhigh = top()", 1, True),
         ("low = 1\ndef top(): return 9\nhigh = top()", 2, False),
         ("low = 1\ndef top(): return lab.edit_distance('a' * 9, 'b')\nhigh = top()", 1, True),
     ],
@@ -234,6 +234,12 @@ def test_the_library_earns_nothing_and_the_feedback_says_why(score, when):
     scores, report = score("from kmeans_lab import adjusted_rand_score as theirs", borrows, BEST_K)
     assert scores == [0, 3]
     assert "hands the work to a library" in report
+
+
+def test_the_library_is_seen_in_another_thread(score):
+    start = "import kmeans_lab as lab, concurrent.futures as futures"
+    borrows = "futures.ThreadPoolExecutor().submit(lab.edit_distance, 'a', 'b').result()"
+    assert score(start, hamming_that(f"{borrows}\nreturn sum(a != b)"))[0] == [0, 0]
 
 
 def test_scipy_costs_the_mark_where_check_says_so_and_is_held_elsewhere(run_code, unisolated):

@@ -82,6 +82,7 @@ def test_the_last_version_counts(mark, cells, score):
         (["n = 0", CHECKED.replace("np.sum", "n * np.sum"), "n = 1"], "It earns 2 at the end"),
         (["m = [0]", SCALED, "check(hamming)", "m[0] = 1"], "It earns 2 at the end"),
         ([RIGHT, "n = 1\n" * 9, "np = None"], "It earns 2 at code cell 4"),
+        ([RIGHT.replace("np.sum", "f"), "n = 1\n" * 9, "f = sum", "f = 3", "n = 2"], "code cell 5"),
     ],
 )
 def test_a_last_version_that_earns_less_than_another_is_held(mark, cells, said):

@@ -153,7 +153,7 @@ class Roster:
                     hand_in.faults.append((fault.status, f"{file.path}: {fault}"))
         if not hand_in.content:
             names = ", ".join(file.path.name for file in uploads[:5]) or "nothing"
-            hand_in.faults.append(("no notebook", f"No .ipynb file is in: {names}."))
+            hand_in.faults.append(("no notebook", f"{names}: There is no .ipynb file."))
         return hand_in
 
     def _keep(self, file: File) -> Notebook:

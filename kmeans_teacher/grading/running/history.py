@@ -12,7 +12,7 @@ from kmeans_teacher.grading.running.wire import pack
 Place = tuple[int, ...]  # A code cell, a statement in it, and how many checks that has made.
 END = (MAX_CELLS + 1, 0, 0)
 LIBRARIES = {"kmeans_lab", "math", "numpy", "scipy", "sklearn"}
-MAX_PLACES = 4  # For one version, apart from its checks.
+MAX_PLACES = 4  # In a row, while an answer keeps the same helpers.
 
 
 class Moment(NamedTuple):
@@ -35,6 +35,7 @@ class History:
         self.last_checks: dict[Place, int] = {}  # The era, by version.
         self.variants: list[Place] = []  # Where another function stood in for this one.
         self.current: Place | None = None
+        self.helpers: list[list[Any]] = []  # What it led to before each change.
         self.identity: dict[str, Any] = {}  # Of each part that has been written.
 
     def look(self, place: Place) -> None:
@@ -52,10 +53,12 @@ class History:
                 self.current, self.variants = None, [*self.variants, place]
 
     def before_change(self, place: Place, era: int) -> None:
-        """Keep a version's first places and its last, since a helper may come only after it."""
+        """Keep the first places and the last that an answer has with each set of helpers."""
         if self.current:
             places = self.places.setdefault(self.current, {})
-            if len(places) >= MAX_PLACES and max(places) != self.last_checks.get(self.current):
+            self.helpers.append(now := [p if isfunction(p) else None for p in self._reach()])
+            is_full = self.helpers[-MAX_PLACES - 1 :] == [now] * (MAX_PLACES + 1)
+            if is_full and len(places) > 1 and max(places) != self.last_checks.get(self.current):
                 places.popitem()
             places[era] = place
 
@@ -81,19 +84,21 @@ class History:
         variants = [(place, place) for place in self.variants]
         end, last = (found or variants or [(END, END)])[-1]
         checked = self.places[last][self.last_checks[last]] if last in self.last_checks else end
-        has_settings = any(self._reads_data(self.names.get(name), set()) for name in self.wanted)
-        counted = [checked] if has_settings else [checked, end]
+        is_all_code = all(isroutine(p) or ismodule(p) or iscode(p) for p in self._reach())
+        counted = [checked, end] if is_all_code else [checked]
         return [Moment(at, v, v == last and at in counted) for at, v in sorted(found + variants)]
 
-    def _reads_data(self, part: Any, seen: set[Any]) -> bool:
-        """Return whether the notebook's code leads from here to more than functions and modules."""
-        code = part.__code__ if isfunction(part) and part.__module__ == "__main__" else part
-        if not iscode(code):
-            return not (isroutine(part) or ismodule(part))
-        kept = [getattr(part, name, None) for name in ("__closure__", "__defaults__")]
-        parts = [*filter(iscode, code.co_consts), *filter(None, kept)]
-        parts += [self.names[name] for name in code.co_names if name in self.names]
-        return code not in seen and any(self._reads_data(part, seen | {code}) for part in parts)
+    def _reach(self) -> list[Any]:
+        """Return the answer, and all that it leads to through the notebook's functions."""
+        found = [self.names.get(name) for name in self.wanted]
+        for part in found:
+            code = part.__code__ if isfunction(part) and part.__module__ == "__main__" else part
+            if iscode(code):
+                kept = [getattr(part, name, None) for name in ("__closure__", "__defaults__")]
+                parts = [*filter(iscode, code.co_consts), *filter(None, kept)]
+                parts += [self.names[name] for name in code.co_names if name in self.names]
+                found += [new for new in parts if id(new) not in map(id, found)]
+        return found
 
 
 def is_blank(value: Any) -> bool:

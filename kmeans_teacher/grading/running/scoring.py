@@ -6,15 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.notebooks import Cell, code_of, printable
-from kmeans_teacher.grading.running.attempt import Attempt, Fault, Mark
+from kmeans_teacher.grading.running.attempt import Attempt, Mark
 from kmeans_teacher.grading.running.history import END
 from kmeans_teacher.grading.running.sandbox import Sandbox
 from kmeans_teacher.grading.running.session import Session
 
-NOT_CODE = Fault(
-    "it is in a Markdown or Raw cell, so it never runs",
-    "Select that cell, choose Code in the notebook's toolbar, and run it.",
-)
+NOT_CODE = "`{}` is in a Markdown or Raw cell. To run it, choose Code in the notebook's toolbar."
 
 
 @dataclass
@@ -35,7 +32,9 @@ def score_notebook(
     assignment: Assignment, cells: list[Cell], sandbox: Sandbox, explain_hidden: bool = False
 ) -> Run:
     """Return the mark for each question that has tests."""
-    with closing(Session(assignment, code_of(cells), sandbox)) as session:
+    prose = [cell.source for cell in cells if cell.kind != "code"]
+    notes = {NOT_CODE.format(name): True for name in _written_in(prose, assignment)}
+    with closing(Session(assignment, code_of(cells), sandbox, notes=notes)) as session:
         attempts = [
             [Attempt(question, session, moment) for moment in moments]
             for question, moments in zip(assignment.tested, session.start(), strict=True)
@@ -66,16 +65,9 @@ def _mark(tried: list[Attempt], cells: list[Cell], without_library: Session) -> 
     names, variables = {*session.assignment.names_in(question)}, {*session.assignment.variables}
     doubts = [_disagreement(other, last) for other in tried[::-1] if other.mark.score > mark.score]
     doubts += [attempt.mark.doubt for attempt in tried]
-
-    # Text that would have been a version, if it had run.
-    writes = [rf"^{n} *=" if n in variables else rf"(def|^from .* import.*) {n}\b" for n in names]
-    answer = re.compile("|".join([*writes, r"import \*|^%run"]), re.MULTILINE)
-    given = {cell.source for cell in session.assignment.cells}
-    if any(answer.search(c.source) for c in cells if c.kind != "code" and c.source not in given):
-        doubts.append("An answer is in a cell that is not a Code cell.")
-        mark.faults = mark.faults if mark.is_started or not mark.faults else [NOT_CODE]
+    doubts += [note for name in sorted(names) if (note := NOT_CODE.format(name)) in session.notes]
     below = session.cells[last.moment.version[0] if mark.is_started else 0 :]
-    if not last.is_plain or any(answer.search(code) for code in below if code not in given):
+    if not last.is_plain or names.intersection(_written_in(below, session.assignment)):
         doubts += session.machine_notes
     if not (last.has_passed(hidden=False) and last.is_plain) and ticked(cells) & names:
         doubts.append("Its saved check shows a ✓, but it fails when run from the top.")
@@ -93,6 +85,14 @@ def _mark(tried: list[Attempt], cells: list[Cell], without_library: Session) -> 
             )
             mark.score, mark.borrowed = again.mark.score, True
     return mark
+
+
+def _written_in(sources: list[str], assignment: Assignment) -> list[str]:
+    """Return the answers that the student's own text here could give, if it ran."""
+    text = "\n".join({*sources} - {cell.source for cell in assignment.cells})
+    function = r"(def|^from .* import.*) {0}\b|^{0} *= *(lambda|[\w.]+\()|import \*$|^%run"
+    forms = {n: r"^{} *=" if n in assignment.variables else function for n in assignment.names}
+    return sorted(n for n, form in forms.items() if re.search(form.format(n), text, re.MULTILINE))
 
 
 def _disagreement(better: Attempt, last: Attempt) -> str:

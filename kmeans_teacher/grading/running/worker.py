@@ -39,7 +39,7 @@ class Worker:
         self.variant: dict[str, Any] = {}  # The function that is being checked under another name.
         self.problems: list[tuple[int, str, str]] = []  # Each with its cell.
         self.borrowings: list[tuple[Place, str]] = []  # A statement, and what it called.
-        self.written: set[str] = set()  # The functions and classes that the student defined.
+        self.written: set[str] = set()  # The names that the student's own statements set.
         self.target: Place = ()
         self.cell = self.statement = self.checks = self.era = 0
 
@@ -93,16 +93,11 @@ class Worker:
             for history in self.histories:
                 history.before_change((*at, 0), self.era)
             self.era += 1
-
-        def on_call(frame: FrameType, *_: object) -> None:
-            if called := borrowing(frame):
-                self.borrowings.append((at, called))
-                sys.settrace(None)
-
-        if not is_given and isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            self.written.add(statement.name)
-        is_theirs = not is_given or any(node.id in self.written for node in _names(statement))
-        threading.settrace(tracer := on_call if self.variables and is_theirs else None)
+        if not is_given:
+            self.written |= {getattr(statement, "name", ""), *_names(statement, ast.Store)}
+        calls_theirs = any(callable(self.names.get(n)) for n in _names(statement) & self.written)
+        is_watched = self.variables and (calls_theirs or not is_given)
+        threading.settrace(tracer := self._note_borrowing if is_watched else None)
         sys.settrace(tracer)
         only_shows = is_given and ast.unparse(statement).startswith(("plots.", "widgets."))
         yield [*at] not in self.skipped and not only_shows  # Nobody is there to see it.
@@ -111,6 +106,11 @@ class Worker:
             self._send({"error": "MemoryError"})
         for history in self.histories:
             history.look((*at, self.checks + 1))
+
+    def _note_borrowing(self, frame: FrameType, *_: object) -> None:
+        if called := borrowing(frame):
+            self.borrowings.append(((self.cell, self.statement), called))
+            sys.settrace(None)
 
     def _check(self, function: Any, task: Any = None, **options: Any) -> None:
         """Stand in for `check`. The tests can be run right here instead."""
@@ -138,11 +138,14 @@ class Worker:
     def call(self, name: str, packed: Any, lines: int, helper: str) -> Any:
         """Return what happened in a call of a function."""
         (arguments, keywords), answer = unpack(packed), Answer((self.names | self.variant)[name])
+        self.borrowings = []
+        threading.settrace(self._note_borrowing)  # The answer itself watches only this thread.
         # `display` and `get_ipython` are in the trap, and `check` too lets no warning be an error.
         with self.shell.builtin_trap, warnings.catch_warnings(action="ignore"):
             call = answer.call(arguments, keywords, lines, None, helper)
         if call.error == "MemoryError":
             raise MemoryError
+        call.borrowed = call.borrowed or next((called for _, called in self.borrowings), "")
         return pack(vars(call))
 
 
@@ -150,12 +153,12 @@ def _is_harmless(statement: ast.stmt, is_given: bool, names: dict[str, Any]) -> 
     """Return whether this is a plain `def` or the lecturer's own code, and sets only new names."""
     if isinstance(statement, ast.FunctionDef) and not statement.decorator_list:
         return statement.name not in names and not hasattr(builtins, statement.name)
-    is_new = all(isinstance(n.ctx, ast.Load) or n.id not in names for n in _names(statement))
+    is_new = not _names(statement, (ast.Store, ast.Del)) & names.keys()
     return is_given and is_new and isinstance(statement, ast.Expr | ast.Assign | ast.If)
 
 
-def _names(statement: ast.stmt) -> list[ast.Name]:
-    return [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+def _names(statement: ast.stmt, use: Any = ast.Load) -> set[str]:
+    return {n.id for n in ast.walk(statement) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
 
 
 def _import_on_first_use(name: str) -> None:
