@@ -23,12 +23,13 @@ def decode(data: bytes) -> tuple[str, str]:
         return data.decode(form := json.detect_encoding(data)), form
     import chardet
 
-    words = re.sub(rb"[\t-?]+", b" ", data)  # Digits and separators would swamp chardet.
+    # Digits, separators and repeated categories would swamp chardet.
+    words = b" ".join(dict.fromkeys(re.split(rb"[\t-?]+", data)))
     era = getattr(chardet, "EncodingEra", None)  # Colab has chardet 5, which takes no options.
     options = {"max_bytes": len(words) + 1, "encoding_era": era.MODERN_WEB} if era else {}
-    name = codecs.lookup((guess := chardet.detect(words, **options))["encoding"] or "utf-8").name
-    is_other_latin = name in ("cp1250", "cp1254", "cp1257") and guess["confidence"] > 0.025
-    if not is_other_latin and not re.search(rb"[\x80-\xff]{3}|\0", words):
+    guess = chardet.detect(words, **options)  # Without a fair guess, UTF-8 raises the error.
+    name = codecs.lookup((guess["confidence"] > 0.025 and guess["encoding"]) or "utf-8").name
+    if name not in ("cp1250", "cp1254", "cp1257") and not re.search(rb"[\x80-\xff]{3}|\0", words):
         name = "cp1252"  # Other alphabets come in whole words, so these are accents and signs.
     return data.decode(name), name
 

@@ -46,6 +46,11 @@ def test_other_code_pages_are_not_swamped_by_numbers(names, encoding):
     assert decode(table_of_numbers(names).encode(encoding))[0] == table_of_numbers(names)
 
 
+def test_a_code_page_is_not_swamped_by_repeated_categories():
+    text = "ID,Sex,Ans\n" + "1,男,はい\n2,男,いいえ\n3,女,はい\n" * 60
+    assert decode(text.encode("cp932"))[0] == text
+
+
 def test_valid_unicode_is_not_shown_to_the_detector(monkeypatch):
     monkeypatch.setattr("chardet.detect", None)
     assert decode("°C".encode()) == ("°C", "utf-8")
