@@ -36,11 +36,8 @@ def iris() -> Dataset:
     >>> iris().X[0]
     array([5.1, 3.5, 1.4, 0.2])
     """
-    header, cells = _read("iris.csv")
     return Dataset(
-        cells[:, :-1].astype(float),
-        cells[:, -1],
-        header[:-1],
+        *_read_with_classes("iris.csv", object),
         "Sepal and petal sizes of 150 irises of three species. Fisher (1936); UCI Machine Learning "
         "Repository, doi:10.24432/C56C76. CC BY 4.0. Header and species names added.",
     )
@@ -52,11 +49,8 @@ def wine() -> Dataset:
     >>> wine().X.shape
     (178, 13)
     """
-    header, cells = _read("wine.csv")
     return Dataset(
-        cells[:, :-1].astype(float),
-        cells[:, -1].astype(int),
-        header[:-1],
+        *_read_with_classes("wine.csv", int),
         "Chemistry of 178 Italian wines from three cultivars. Aeberhard & Forina (1992); UCI "
         "Machine Learning Repository, doi:10.24432/C5PC7J. CC BY 4.0. Header added, cultivar "
         "moved to the last column.",
@@ -69,11 +63,8 @@ def digits() -> Dataset:
     >>> digits().X[0].reshape(8, 8)[1]
     array([ 0.,  0., 13., 15., 10., 15.,  5.,  0.])
     """
-    header, cells = _read("digits.csv")
     return Dataset(
-        cells[:, :-1].astype(float),
-        cells[:, -1].astype(int),
-        header[:-1],
+        *_read_with_classes("digits.csv", int),
         "1,797 handwritten digits of 8 by 8 pixels. Alpaydin & Kaynak (1998); UCI Machine Learning "
         "Repository, doi:10.24432/C50P49, the test part. CC BY 4.0. Header added.",
         {"shape": (8, 8)},
@@ -90,7 +81,7 @@ def speeches() -> Dataset:
     (1790, 1090)
     """
     header, cells = _read("sotu_word_counts.csv")
-    year, president, delivery, length = cells[:, :4].T
+    year, length = cells[:, [0, 3]].T.astype(int)
     return Dataset(
         cells[:, 4:].astype(float),
         None,
@@ -98,12 +89,7 @@ def speeches() -> Dataset:
         "Counts of 100 common words in 237 US State of the Union messages. Transcripts by the "
         "American Presidency Project, UC Santa Barbara. Public domain. Reduced to word counts, "
         "without stop words or words under three letters.",
-        {
-            "year": year.astype(int),
-            "president": president,
-            "delivery": delivery,
-            "length": length.astype(int),
-        },
+        {"year": year, "president": cells[:, 1], "delivery": cells[:, 2], "length": length},
     )
 
 
@@ -114,10 +100,9 @@ def photo() -> Dataset:
     >>> coffee.X.shape, coffee.X.reshape(coffee.extra["shape"]).shape
     ((60000, 3), (200, 300, 3))
     """
-    from PIL import Image
+    from .photos import read_photo
 
-    with Image.open(FOLDER / "coffee.png") as image:
-        pixels = np.asarray(image, dtype=float)
+    pixels = read_photo(FOLDER / "coffee.png").astype(float)
     return Dataset(
         pixels.reshape(-1, 3),
         None,
@@ -149,6 +134,12 @@ def words() -> Dataset:
         ["word"],
         "Four English words that are hard to spell, each with seven made-up misspellings.",
     )
+
+
+def _read_with_classes(name: str, kind: type) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Return `X`, `y` and the features' names, from a table that has the classes last."""
+    header, cells = _read(name)
+    return cells[:, :-1].astype(float), cells[:, -1].astype(kind), header[:-1]
 
 
 def _read(name: str) -> tuple[list[str], np.ndarray]:

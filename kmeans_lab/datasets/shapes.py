@@ -106,18 +106,8 @@ def uniform(n_samples: int = 300, random_state: Seed = 0) -> Dataset:
 
 
 # The playground offers every shape that is listed here.
-SHAPES: dict[str, Callable[..., Dataset]] = {
-    "blobs": blobs,
-    "circles": circles,
-    "moons": moons,
-    "stretched": stretched,
-    "unequal": unequal,
-    "overlapping": overlapping,
-    "outliers": outliers,
-    "grid": grid,
-    "smiley": smiley,
-    "uniform": uniform,
-}
+_ALL = blobs, circles, moons, stretched, unequal, overlapping, outliers, grid, smiley, uniform
+SHAPES: dict[str, Callable[..., Dataset]] = {shape.__name__: shape for shape in _ALL}
 
 
 def _groups(n_samples: int, shares: list[float]) -> np.ndarray:
