@@ -300,6 +300,8 @@ QUICK = {
     "a late mark": ("t,x,y\n" + "a,1,2\nb,7,3\n" * 150 + "a,9.234,2\n", {"decimal": ","}, False),
     "a run of spaces": ("x y z\n" + "1.5 2 3\n" * 200 + "1.5  3\n", {"odd_rows": "drop"}, False),
     "a lone carriage return": ("t,x,y\n" + LONG + "a\rb,1.5,2\n", {"odd_rows": "drop"}, False),
+    "single spaces": ("x y z\n" + "1.5 2.5 3\n4 7.5 1\n" * 99, {}, True),
+    "a decomposed accent": ("t,x,y\n" + LONG + "e\u0301,1.5,2\n", {}, False),
     "a rare separator": (("t,x,y\n" + LONG).replace(",", "§"), {"sep": "§"}, False),
 }
 

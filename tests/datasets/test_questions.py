@@ -221,3 +221,24 @@ def test_says_that_whole_rows_were_saved_in_one_cell(read, top):
     with pytest.raises(ValueError, match="Each row is one quoted cell"):
         read(text := f'{top}\r\n"a,1.5,2"\r\n"b,2.5,7"\r\n')
     assert len(read(text, sep=";", header_row=1)) == 1
+
+
+def test_asks_for_an_encoding_when_the_guess_has_nothing_to_go_on(read):
+    data = ("広告,購入,x\n" + "A,した,1.5\nB,しなかった,2.5\n" * 50).encode("cp932")
+    try:
+        table = read(data)
+    except AmbiguousTable as asked:
+        table = read(data, encoding=asked.choices["Japanese"])
+    assert list(table) == ["広告", "購入", "x"]
+
+
+def test_only_a_first_sheet_that_dwarfs_the_others_is_read_unasked(read):
+    data = [["x", "y"], *([i % 7 + 0.5, i % 5] for i in range(30))]
+    key = [["name", "unit"], ["x", "mm"], ["y", "g"]]
+    assert list(read({"data": data, "key": key})) == ["x", "y"]
+    assert list(question(read, {"key": key, "data": data}).choices) == ["key", "data"]
+    assert len(question(read, {"data": data, "key": key, "more": data[:9]}).choices) == 3
+
+
+def test_rows_to_drop_may_be_a_tuple(read):
+    assert read("x,y\n1.5,2\n3,9\n4,1\n", odd_rows=(2, 4)) == {"x": [3], "y": [9]}

@@ -144,6 +144,10 @@ RIGHT = {
             "x": [1, 2, 3, 4],
         },
     ),
+    "names that begin like a currency": (
+        "kr1,TL2\nFr1,1.5\nFr2,7\n",
+        {"kr1": ["Fr1", "Fr2"], "TL2": [1.5, 7]},
+    ),
     "mixed currencies": ("p,x\n$5,1\n€6,2\n", {"p": ["$5", "€6"], "x": [1, 2]}),
     "a workbook's own types": (
         {"s": [["day", "ok", "x", "t"], [datetime.date(2020, 1, 31), True, 1.234, "1,5"]]},
@@ -256,6 +260,10 @@ REFUSED = {
     "no such row": (CLEAN, {"header_row": 9}, "nothing in row 9"),
     "bad separator": (CLEAN, {"sep": r"\s+"}, "one character"),
     "bad choice": (CLEAN, {"odd_rows": "skip"}, "odd_rows must be"),
+    "a row's number as text": (CLEAN, {"odd_rows": ["2"]}, "odd_rows must be"),
+    "a header's number as text": (CLEAN, {"header_row": "1"}, "header_row must be"),
+    "a column's marks in no list": (CLEAN, {"missing": {"mass": "950"}}, "missing must be"),
+    "marks for no column": (CLEAN, {"missing": {"mas": ["950"]}}, "no column 'mas'"),
     "too many columns": ("1," * 6000, {}, "5,000 columns"),
     "a value far from the rest": ({"s": [[1], *[[]] * 9000, {"ZZ": 1}]}, {}, "4,000,000 cells"),
 }

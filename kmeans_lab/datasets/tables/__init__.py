@@ -4,7 +4,6 @@
 finds what is not data, and `values` turns each column into numbers or text.
 """
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import count, islice, zip_longest
 from pathlib import Path
@@ -77,7 +76,7 @@ def read(path: str | Path, decisions: Decisions) -> tuple[pd.DataFrame, Text | l
         raise ValueError(f"The file has nothing in row {first}." if first else "The file is empty.")
     header, start = find_header(layout := Layout(top), decisions)
     if (first := np.min(decisions.made["header_row"]) or start) > next(numbered(rows))[0]:
-        decisions.notes.append(f"Skipped what is above row {first}.")
+        decisions.notes[f"Skipped what is above row {first}."] = "header_row"
     decimal = decisions.given.get("decimal") or ""
     quick = regular_grid(rows, start, layout, decimal) if isinstance(rows, Text) else None
     grid, lengths = as_grid(rows, start) if quick is None else (quick, {})
@@ -86,7 +85,7 @@ def read(path: str | Path, decisions: Decisions) -> tuple[pd.DataFrame, Text | l
     if dropped := settle_odd_rows(odd | totals(grid.index, numbers, odd), grid.index, decisions):
         cells, numbers = _columns(grid := grid.drop(dropped), header, layout, decisions)
     table = typed_table(cells, numbers, decisions)
-    table.index, table.attrs["notes"] = grid.index, decisions.notes
+    table.index, table.attrs["notes"] = grid.index, list(decisions.notes)
     return table, rows
 
 
@@ -101,7 +100,7 @@ def _columns(
     for j, name in zip_longest(range(max(grid.shape[1], len(header))), header, fillvalue=""):
         cells = grid[j] if j in grid else pd.Series("", grid.index)
         if name or any(map(spelled, cells)):
-            name = unicodedata.normalize("NFC", name) or f"column {len(columns) + 1}"
+            name = name or f"column {len(columns) + 1}"
             names = (f"{name} ({n})" if n > 1 else name for n in count(1))
             columns[name := next(name for name in names if name not in columns)] = cells
             if cells.dtype.kind in "if":  # Read by pandas, and written like the first rows.

@@ -1,16 +1,22 @@
 """What is decided about a file, and the two reasons not to read it: doubt and size."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any
 
 # Together these keep reading within the 1 GB that Binder guarantees.
 LIMITS = {"bytes": 50e6, "bytes_unpacked": 200e6, "rows": 500e3, "columns": 5e3, "cells": 4e6}
 RULES: dict[str, tuple[str, Any]] = {
-    "odd_rows": ('"drop", "keep" or a list', lambda v: v in ("drop", "keep") or type(v) is list),
-    "decimal": ('"." or ","', lambda value: value in (".", ",")),
-    "sep": ("one character", lambda value: len(value) == 1),
-    **dict.fromkeys(["missing", "flags"], ("a list", lambda value: not isinstance(value, str))),
+    "sep": ("one character", lambda v: isinstance(v, str) and len(v) == 1),
+    "header_row": ("a number or a list", lambda v: isinstance(v, Integral) or (v and _is_list(v))),
+    "odd_rows": ('"drop", "keep" or row numbers', lambda v: v in ("drop", "keep") or _is_list(v)),
+    "decimal": ('"." or ","', lambda v: v in (".", ",")),
+    "flags": ("a list", lambda v: _is_list(v, str)),
+    "missing": (
+        "a list, or a list for each column",
+        lambda v: all(_is_list(m, object) for m in (v.values() if isinstance(v, Mapping) else [v])),
+    ),
 }
 
 
@@ -37,13 +43,12 @@ class Decisions:
     given: dict[str, Any]
     made: dict[str, Any] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)  # All that a workbook has.
-    notes: list[str] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)  # Each with the argument that it is about.
 
     def __post_init__(self) -> None:
         for name, value in self.given.items():
-            rule, is_kept = RULES.get(name, ("", bool))
-            if rule and value is not None and not is_kept(value):
-                raise ValueError(f"{name} must be {rule}, but it is {value!r}.")
+            if name in RULES and value is not None and not RULES[name][1](value):
+                raise ValueError(f"{name} must be {RULES[name][0]}, but it is {value!r}.")
 
     def settle(self, argument: str, choices: dict[str, Any], doubt: str = "") -> Any:
         """Return the value given, or the only choice. If there are more, ask, with the `doubt`."""
@@ -53,6 +58,10 @@ class Decisions:
             raise AmbiguousTable(doubt, argument, choices)
         self.made[argument] = values[0] if value is None else value
         return self.made[argument]
+
+
+def _is_list(value: object, of: type = Integral) -> bool:
+    return isinstance(value, list | tuple | set) and all(isinstance(item, of) for item in value)
 
 
 def listed(things: Collection[object], noun: str = "") -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -61,7 +62,8 @@ def regular_grid(text: Text, start: int, layout: Layout, decimal: str) -> pd.Dat
             return None  # Its first rows are whole, so the mark may be grouping thousands.
     is_blank = grid[grid[[*plain][-1:]].isna().all(axis=1)].isin(["", np.nan]).all(axis=1)
     is_whole = grid.size == len(starts) and not is_blank.any()
-    return grid.set_axis(grid.index + start) if is_whole else None
+    is_composed = unicodedata.is_normalized("NFC", data.decode())  # As `spelled` would leave it.
+    return grid.set_axis(grid.index + start) if is_whole and is_composed else None
 
 
 def _cell_starts(chars: np.ndarray, text: Text, start: int, width: int) -> np.ndarray | None:

@@ -44,7 +44,7 @@ def find_header(layout: Layout, decisions: Decisions) -> tuple[list[str], int]:
         if _names_groups(layout, rows.get(n, []), rows.get(n + 1, [])):
             ways = {f"rows {n} and {n + 1}": [n, n + 1]}
     if not (chosen := decisions.settle("header_row", ways, "Which row names the columns?")):
-        decisions.notes.append("The file has no column names, so the columns are numbered.")
+        decisions.notes["The file has no column names, so the columns are numbered."] = "header_row"
         return [], next(n for n, row in rows.items() if len(row) == layout.width)
     numbers = chosen if isinstance(chosen, list | tuple) else [chosen]
     if absent := set(numbers) - set(rows):

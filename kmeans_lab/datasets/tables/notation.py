@@ -1,6 +1,7 @@
 """The ways that people write a number, or the lack of one."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -18,7 +19,8 @@ SIGN = (  # Percent, and the usual currencies.
     "(?:%|[A-Z]{0,2}[$£¥\u20a0-\u20bf]|EUR|USD|GBP|CHF|JPY|CNY|INR|BRL|CAD|AUD|NZD|SEK|NOK|DKK|PLN"
     r"|CZK|HUF|RON|TRY|RUB|UAH|MXN|ZAR|KRW|IDR|SGD|HKD|AED|(?:kr|Fr|Rs|Rp)\.?|zł|Kč|Ft|TL|円|元|원)"
 )
-BESIDE = re.compile(rf"(?m)^([(+-]?){SIGN}[^\S\n]*(?=.)|(?<=\S)[^\S\n]*{SIGN}(?=\)?$)")
+# Letters that run into the digits are a name, such as Fr1 or TL2, and not an amount.
+BESIDE = re.compile(rf"(?m)^([(+-]?){SIGN}(?!\B\d)[^\S\n]*(?=.)|(?<=\S)[^\S\n]*{SIGN}(?=\)?$)")
 GROUPS = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}'\N{RIGHT SINGLE QUOTATION MARK}"
 OTHER = {".": ",", ",": "."}
 NUMBER = {  # By decimal mark. The other mark may group the digits, in threes or the Indian way.
@@ -47,7 +49,7 @@ class Numbers(NamedTuple):
 def spelled(cell: object) -> str:
     """Return a cell as a tidy CSV file would have it."""
     if isinstance(cell, str):
-        return cell.strip()
+        return unicodedata.normalize("NFC", cell.strip())
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(abs(cell).total_seconds()), 60)
         return f"{'-' if cell.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"

@@ -22,7 +22,7 @@ def settle_odd_rows(odd: dict[int, str], index: pd.Index, decisions: Decisions) 
     wanted = odd if answer == "drop" else [] if answer == "keep" else answer
     decisions.made["odd_rows"] = dropped = sorted({n for n in wanted if n in index})
     if dropped:
-        decisions.notes.append(f"Left out as odd: {listed(dropped, 'row')}.")
+        decisions.notes[f"Left out as odd: {listed(dropped, 'row')}."] = "odd_rows"
     return dropped
 
 

@@ -68,7 +68,7 @@ def open_rows(data: bytes, decisions: Decisions) -> Text | list[list]:
     if not decisions.settle("encoding", {"": encoding}).lower().startswith("utf"):
         cells = dict.fromkeys(re.split(r'[\d.,;\t|"\r\n]+', text[:500_000]))
         seen = listed([repr(cell.strip()[:40]) for cell in cells if not cell.isascii()][:6])
-        decisions.notes.append(f"Read as {encoding}: {seen}. If that is wrong, set the encoding.")
+        decisions.notes[f"Read as {encoding}: {seen}. If wrong, set the encoding."] = "encoding"
     return Text(text, decisions.settle("sep", *_separators(text[:500_000])))
 
 

@@ -1,7 +1,6 @@
 """Turn each column into numbers or text, and ask about what could be read in two ways."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from itertools import combinations
 
@@ -27,6 +26,9 @@ def typed_table(
     cells: dict[str, pd.Series], numbers: dict[str, Numbers], decisions: Decisions
 ) -> pd.DataFrame:
     """Return the table, with `numbers` in place of the `cells` wherever no text is left."""
+    given = decisions.given.get("missing")
+    if isinstance(given, Mapping) and (unknown := [name for name in given if name not in cells]):
+        raise ValueError(f"The table has no column {unknown[0]!r} for the missing marks.")
     flags = sorted(set().union(*(column.flags for column in numbers.values())))
     doubt = f"Some numbers are followed by {' or '.join(map(repr, flags))}."
     decisions.settle("flags", {"ignore that": flags, "keep as text": []}, doubt)
@@ -63,7 +65,7 @@ def _settle_decimal(numbers: dict[str, Numbers], decisions: Decisions) -> str:
         ways = ways if all(_follows(match, proven, sep) for match in unclear.values()) else readings
     mark = decisions.settle("decimal", ways, doubt)
     if doubt:
-        decisions.notes.append(f"{doubt} The decimal mark was taken to be {mark!r}.")
+        decisions.notes[f"{doubt} The decimal mark was taken to be {mark!r}."] = "decimal"
     return mark
 
 
@@ -112,8 +114,6 @@ def _far_values(values: np.ndarray) -> list[str]:
 def _as_text(cells: pd.Series, marks: set[str]) -> pd.Index:
     codes, distinct = pd.factorize(cells)
     texts = distinct.map(spelled).astype(str) if distinct.dtype == object else distinct.str.strip()
-    if not unicodedata.is_normalized("NFC", " ".join(texts.tolist())):
-        texts = texts.str.normalize("NFC")
     others = set(texts[:300].tolist()) - marks
     if "+" in others:
         marks = marks - {"-"}

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 
-from .decisions import Decisions, refuse_past_limits
+from .decisions import Decisions, listed, refuse_past_limits
 from .notation import spelled
 
 
@@ -25,14 +25,16 @@ def sheet_rows(data: bytes, decisions: Decisions) -> list[list]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
     except (zipfile.BadZipFile, zlib.error, CalamineError) as error:
-        raise ValueError("The workbook seems damaged. Save the table as CSV.") from error
+        raise ValueError("It seems damaged, locked or zipped. Save the table as CSV.") from error
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     decisions.sheets = filled = [name for name in visible if sheets[name].height] or list(sheets)
     tables = [name for name in filled if min(sheets[name].height, sheets[name].width) > 1] or filled
+    first, *others = (sheets[name].height * sheets[name].width for name in tables)
+    tables = tables[:1] if first > 10 * max(others, default=0) else tables  # Beside its codebook.
     name = decisions.settle("sheet", {n: n for n in tables}, "It has tables on several sheets.")
     if name not in sheets:
         raise ValueError(f"The workbook has no sheet {name!r}, only {', '.join(sheets)}.")
-    decisions.notes.append(f"Read the sheet {name!r}.")
+    decisions.notes[f"Read the sheet {name!r}, out of {listed([*map(repr, filled)])}."] = "sheet"
     refuse_past_limits(cells=sheets[name].total_height * sheets[name].total_width)
     rows = sheets[name].to_python(skip_empty_area=False)
     return [[cell if type(cell) in (float, str) else spelled(cell) for cell in row] for row in rows]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...datasets import FOLDER
+from ...datasets.tables.decisions import listed
 from ...kmeans import ConvergenceWarning, KMeans
 from ...metrics import METRICS
 from ...scalers import SCALERS
@@ -46,7 +47,7 @@ class Clustering:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.code = plan, _opening(plan)
-        self.left_out: dict[str, pd.Index] = {}  # Why -> which rows, by position.
+        self.left_out = ""  # Which rows, and why.
         self.table, name = plan.reading.table.reset_index(drop=True), "cluster"
         while name in self.table:
             name = f"new {name}"
@@ -66,10 +67,12 @@ class Clustering:
         exec(line, self._names)
         self.code += f"\n{line}"
         if cause and len(after := self._names["rows"].index) < len(before):
-            self.left_out[cause] = before.difference(after)
+            lost = self.plan.reading.table.index[before.difference(after)]
+            self.left_out += f" Left out for {cause}: {listed(lost, 'row')}."
         if cause and len(after) < self.plan.k:
-            lost = "".join(f" Rows with {why}: {len(n):,}." for why, n in self.left_out.items())
-            raise Notice(f"K is {self.plan.k}, but only {len(after)} rows are usable.{lost}")
+            raise Notice(
+                f"K is {self.plan.k}, but only {len(after)} rows are usable.{self.left_out}"
+            )
 
     def _make_features(self, plan: Plan, numbers: list[str]) -> list[str]:
         """Make `X`: the numbers, scaled, beside 0s and 1s for each value of each text."""

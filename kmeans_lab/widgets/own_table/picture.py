@@ -15,7 +15,6 @@ from matplotlib.font_manager import fontManager, get_font
 
 from ...plots import clusters, curves
 from ...plots.marks import sample_rows
-from ...plots.plane import plane_for
 from ...scalers import SCALERS
 from ...scores import silhouette_score
 from ..live import Notice
@@ -32,10 +31,8 @@ def draw(ax: Axes, result: Clustering, colors: Sequence[int], across: int, up: i
         shown = sample_rows(len(result.rows), MOST_ROWS)
         codes = np.column_stack([pd.factorize(cells)[0] for cells in result.X[shown, :40].T])
         one_hot = np.hstack([codes == code for code in range(MOST_DISCRETE_VALUES + 1)])
-        points = plane_for(one_hot := one_hot[:, one_hot.any(axis=0)].astype(float))(one_hot)
-        points += np.random.default_rng(0).normal(0, 0.05, points.shape)
-        names = ["principal component 1", "principal component 2"]
-        clusters(points, result.model.labels_[shown], ax=ax, colors=colors, names=names)
+        points = np.random.default_rng(0).normal(one_hot[:, one_hot.any(axis=0)], 0.05)
+        clusters(points, result.model.labels_[shown], ax=ax, colors=colors)
         return f"The plot has {len(points):,} rows, with equal ones drawn a little apart."
     names, key = short_names(result.features), ""
     across, up = (0, 1) if len(names) <= 2 else (across, up)

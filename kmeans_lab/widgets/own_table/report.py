@@ -81,14 +81,6 @@ def warning(words: str) -> str:
     return words and f'<p class="kl-warning" role="status">{escape(words)}</p>'
 
 
-def notes_and_code(result: Clustering) -> str:
-    """Return what the reader assumed, why any rows are not used, and the code."""
-    reading = result.plan.reading
-    lost = {why: listed(reading.table.index[at], "row") for why, at in result.left_out.items()}
-    notes = reading.decisions.notes + [f"Left out for {why}: {lost[why]}." for why in lost]
-    return "".join(f"<p>{escape(note)}</p>" for note in notes) + f"<pre>{escape(result.code)}</pre>"
-
-
 def preview(plan: Plan) -> str:
     """Return the first rows, under a summary of each column and the reason that it is in or out."""
     reasons = plan.reading.objections(plan.categories)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from html import escape
 from typing import Any
 
@@ -27,17 +26,17 @@ FIELDS: dict[str, tuple[str, Any]] = {  # A label, with a menu's options or a te
 
 
 class Settings:
-    """A control for each argument of `read_table`. An encoding that may be wrong goes `on_top`."""
+    """A control for each argument of `read_table`. Those with a note go `on_top`, beside it."""
 
-    def __init__(self, on_change: Callable[[str, Any], None]) -> None:
+    def __init__(self, on_change: Callable[[str, Any], object]) -> None:
         self._fields: dict[str, Any] = {}
-        self._on_change, self._is_showing = on_change, False
+        self._is_showing = False
         for argument, (label, hint) in FIELDS.items():
             look = {"description": label, "style": WHOLE_LABEL, "continuous_update": False}
             field = choice(label, []) if isinstance(hint, dict) else Text(placeholder=hint, **look)
-            field.observe(partial(self._changed, argument), "value")
+            field.observe(lambda c, a=argument: self._is_showing or on_change(a, c.new), "value")
             self._fields[argument] = field
-        self.on_top, self.below, self._letters = row(), row(), HTML().add_class("kl-report")
+        self.on_top, self.below, self._notes = row(), row(), HTML().add_class("kl-report")
 
     def show(self, decisions: Decisions) -> None:
         """Set the controls to what has been decided so far."""
@@ -53,15 +52,10 @@ class Settings:
             field.value = value if isinstance(ways, dict) else "; ".join(map(str, value or []))
             field.disabled = argument not in decisions.made
             field.layout.display = "none" if field.disabled else None
-        guess = "".join(note for note in decisions.notes if note.startswith("Read as"))
-        self._letters.value = escape(guess)
-        self.on_top.children = [self._letters, *([self._fields["encoding"]] if guess else [])]
-        self.below.children = [f for f in self._fields.values() if f not in self.on_top.children]
+        self._notes.value, noted = escape(" ".join(decisions.notes)), decisions.notes.values()
+        self.on_top.children = [self._notes, *(f for a, f in self._fields.items() if a in noted)]
+        self.below.children = [f for a, f in self._fields.items() if a not in noted]
         self._is_showing = False
-
-    def _changed(self, argument: str, change: Any) -> None:
-        if not self._is_showing:
-            self._on_change(argument, change.new)
 
 
 def as_argument(argument: str, value: Any, names: list[str]) -> Any:
@@ -73,7 +67,6 @@ def as_argument(argument: str, value: Any, names: list[str]) -> Any:
     if argument not in ("missing", "flags"):
         return value
     parts = [part.strip().rpartition(": ") for part in value.split(";") if part.strip()]
+    names = [*names, *(where for where, _, _ in parts if where)]  # A wrong one is refused later.
     marks = {name: [mark for where, _, mark in parts if where in ("", name)] for name in names}
-    if unknown := {name for name, _, _ in parts} - {"", *names}:
-        raise Notice(f"The table has no column {min(unknown)!r}.")
     return {n: marks[n] for n in names if marks[n]} if ": " in value else [p[2] for p in parts]

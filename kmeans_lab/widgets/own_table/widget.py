@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from html import escape
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -141,7 +142,8 @@ class OwnData(Live):
             self._colors = self._keep_colors(result.model.labels_, plan.k).tolist()
             self._offer_axes([] if plan.categories else short_names(result.features))
             page["warnings"] = report.warnings(result, few := report.few_rows(result))
-            page |= {"profile": self._html["profile"].value, "code": report.notes_and_code(result)}
+            page["profile"] = self._html["profile"].value  # Until it is drawn, so nothing jumps.
+            page["code"] = f"<p>{result.left_out}</p><pre>{escape(result.code)}</pre>"
         finally:
             for name, part in self._html.items():
                 part.value = page.get(name, "")

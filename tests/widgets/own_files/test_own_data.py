@@ -155,6 +155,7 @@ def test_a_setting_that_fails_is_explained_and_undone(shops):
     assert "nothing in row 30" in shops.set("Names", 30).problem
     assert shops["Names"].value == 1
     assert "by number" in type_in(shops, "Rows to drop", "the last").problem
+    assert "no column 'aera'" in type_in(shops, "Missing marks", "aera: 0").problem
     assert "6 of 8 rows" in shops.set("K", 3).caption
 
 
@@ -288,7 +289,8 @@ def test_opening_files_does_not_pile_up_widgets(shops, upload):
 def test_with_no_usable_row_it_says_why(shops, upload):
     upload(shops, "gaps.csv", "x,y\n1.5,\n2.5,\n,3.5\n,4.5\n")
     assert "has gaps that would leave out most rows" in page(shops)
-    assert "0 rows are usable. Rows with a missing value: 4" in shops.set("y", True).problem
+    problem = shops.set("y", True).problem
+    assert "0 rows are usable. Left out for a missing value: rows 2, 3, 4, 5." in problem
 
 
 def test_rows_that_take_a_cluster_to_themselves_are_shown_and_can_be_left_out(drive):
@@ -330,6 +332,22 @@ def test_a_guessed_encoding_stands_at_the_top_with_its_letters(drive, upload):
     assert "GrцЯe" in user.set("Encoding", "cp1251").widget.table
     parts = list(parts_of(upload(user, "shops.csv", SHOPS).widget))
     assert parts.index(user["Encoding"]) > parts.index(user["K"])
+
+
+def test_whatever_was_assumed_stands_at_the_top_with_its_control(drive, tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).random((40, 2)), columns=["x", "y"])
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        table.to_excel(book, sheet_name="data", index=False, startrow=1)
+        book.sheets["data"]["A1"] = "A title"
+        pd.DataFrame({"name": ["x"], "unit": ["mm"]}).to_excel(book, sheet_name="key", index=False)
+    for path, label, note in [
+        (tmp_path / "t.xlsx", "Sheet", "key"),
+        (tmp_path / "t.xlsx", "Names", "Skipped what is above row 2"),
+        (FILES / "fuel_prices.csv", "Decimal mark", "could mean 1.719 or 1719"),
+    ]:
+        parts = list(parts_of((user := drive(widgets.own_data(path))).widget))
+        words = next(p for p in parts if isinstance(p, ipywidgets.HTML) and note in p.value)
+        assert parts.index(words) < parts.index(user[label]) < parts.index(user["K"])
 
 
 def test_a_new_encoding_asks_again_about_marks_that_were_given_by_name(drive, tmp_path):
