@@ -3,6 +3,7 @@
 import argparse
 import io
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from kmeans_teacher.course import files, folders, links
@@ -27,17 +28,13 @@ def main(argv: list[str] | None = None) -> int:
 
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="kmeans-lab", description="A course on k-means.")
-    if argv[0] == "--version":  # Looking it up would slow every other command.
-        from importlib.metadata import version
-
-        parser.add_argument("--version", action="version", version=version("kmeans-lab"))
+    parser.add_argument("--version", action="version", version=version("kmeans-lab"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def add(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    start = add("start", "put the course in a folder and open it in JupyterLab (the default)")
-    start.epilog = f"DIR is {folders.DEFAULT}, unless you name another."
+    start = add("start", f"put the course in DIR or {folders.DEFAULT}, and open it (the default)")
     start.usage = "kmeans-lab start [DIR] [--from COURSE] [JupyterLab options, such as --port 8900]"
     copy = add("copy", "put the course in a folder without opening it")
     init = add("init", "make a folder a course of your own, ready for a git repository")

@@ -56,6 +56,7 @@ def site(cache, tmp_path_factory):
     (course / "homework").mkdir()
     nbformat.write(nbformat.v4.new_notebook(cells=cells), course / "homework" / "a lesson.ipynb")
     (course / "homework" / "k.txt").write_text("three")
+    nbformat.write(nbformat.v4.new_notebook(cells=cells[:1]), course / "b.ipynb")
     options = ["--live", "--from", course, "--pyodide", cache / "pyodide"]
     assert main(["export", str(site), *map(str, options)]) == 0
     return site
@@ -89,4 +90,9 @@ def test_a_student_runs_it_moves_a_slider_and_finds_their_work_again(site, brows
         expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)  # It saves itself.
         page.reload()
         expect(page.get_by_text("# my own work")).to_be_visible()
+
+        page.goto(address + "b.html")  # Each notebook that reopened would start another Python.
+        page.get_by_role("link", name="Run in your browser").click()
+        expect(page.get_by_role("tab", name="b.ipynb")).to_be_visible()
+        expect(page.get_by_role("tab", name="a lesson.ipynb")).to_have_count(0)
         assert {*elsewhere} <= {urljoin(address, "/favicon.ico")}  # The browser's own guess.

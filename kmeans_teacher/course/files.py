@@ -52,7 +52,8 @@ def put(files: dict[str, bytes], folder: Path, removable: set[str] | None = None
         if current in ("", new) or current in written.get(name, ""):
             # Until the next time, both versions count as ours, in case we are interrupted.
             written[name] = f"{new} {_digest_of_text(content)} {current}"
-            due += [name] if current != new else []
+            if current != new:
+                due.append(name)
         elif new not in written.get(name, ""):
             kept.append(name)
     write_file(folder / RECORD, json.dumps(written, indent=1).encode())

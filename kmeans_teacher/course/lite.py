@@ -33,6 +33,8 @@ def build(course: Course, pyodide: Path | None = None) -> dict[str, bytes]:
     """Return the files of the app. It fetches Pyodide from its CDN, unless given a copy."""
     if not any(metadata.distributions(name="jupyterlite-pyodide-kernel")):
         raise ValueError('--live needs the `site` extra. In a clone, run: pip install ".[site]"')
+    if odd := [name for name in [*course.notebooks, *course.data()] if re.search("[#?%]", name)]:
+        raise ValueError(f"The live site cannot open names with #, ? or %. Rename {odd[0]}.")
     places = [Path(folder) for folder in jupyter_path("labextensions")]
     extensions = [next(str(p / name) for p in places if (p / name).exists()) for name in EXTENSIONS]
     settings = {"federated_extensions": extensions, "ignore_sys_prefix": True, "apps": ["lab"]}

@@ -171,7 +171,7 @@ def test_the_course_is_linked_pages_with_every_picture_and_no_solution(site, our
             assert (path.parent / unquote(urlsplit(link["href"]).path)).exists(), (name, link)
 
         live, colab, binder = (button["href"] for button in page.select(".button"))
-        assert (site / "live" / "files" / unquote(live.partition("?path=")[2])).exists()
+        assert (site / "live" / "files" / unquote(live.partition("&path=")[2])).exists()
         assert colab.endswith(f"/github/OWNER/NAME/blob/colab/{name}")
         assert unquote(binder).endswith(f"lab/tree/notebooks/{name}")
         copy = nbformat.read(site / "colab" / name, 4)

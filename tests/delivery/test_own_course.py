@@ -202,6 +202,13 @@ def test_a_mistake_in_course_toml_is_named(mine, capsys, toml, cause):
     assert cause in capsys.readouterr().err
 
 
+def test_a_name_that_the_live_site_could_not_open_is_refused(mine, write, capsys):
+    write("Lab #1.ipynb", "# Lab")
+    choose("Lab #1.ipynb")
+    assert main(["export", "../site", "--live"]) == 1
+    assert "Rename Lab #1.ipynb" in capsys.readouterr().err
+
+
 def test_a_course_folder_is_never_the_site_nor_anothers_copy(mine, capsys):
     choose("01.ipynb")
     assert main(["export", "."]) == main(["copy", ".", "--from", "../package"]) == 1
