@@ -88,8 +88,8 @@ class RunningSums:
         given_up = self.times_emptied > 3
         self.any_given_up = bool(given_up.any())
         moved = self.from_means(sums / np.maximum(sizes, self.too_light), centers)
-        for i in map(tuple, np.argwhere(is_empty | given_up)):
-            moved[i] = ChangedClusters(self.metric, X, self.weights)(X, labels[i], centers[i])
+        for at in map(tuple, np.argwhere(is_empty | given_up)):
+            moved[at] = ChangedClusters(self.metric, X, self.weights)(X, labels[at], centers[at])
         return moved
 
     def keep(self, starts: Array) -> None:

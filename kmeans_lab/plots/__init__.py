@@ -5,19 +5,9 @@ from .clustering import clusters
 from .colors import ColorKeeper, match_colors
 from .comparison import compare, four_panels, trials
 from .figures import figure, show
+from .images import draw_image
+from .marks import draw_centers, draw_lines, draw_marks, draw_points
+from .style import theme_of
 from .tiles import tiles
 
-__all__ = [
-    "ColorKeeper",
-    "clusters",
-    "compare",
-    "curves",
-    "figure",
-    "four_panels",
-    "match_colors",
-    "shares",
-    "show",
-    "spreads",
-    "tiles",
-    "trials",
-]
+__all__ = [name for name, value in globals().items() if callable(value)]

@@ -16,24 +16,4 @@ from .photo import compress_photo
 from .practice import practice
 from .stepper import playground
 
-__all__ = [
-    "best_center",
-    "compress_photo",
-    "digit_centers",
-    "explore",
-    "metric_regions",
-    "neighborhoods",
-    "noise_features",
-    "outliers",
-    "own_data",
-    "place_centers",
-    "playground",
-    "polar",
-    "practice",
-    "rechecks",
-    "shapes",
-    "silhouettes",
-    "softness",
-    "stretch",
-    "two_runs",
-]
+__all__ = [name for name, value in globals().items() if callable(value)]

@@ -4,11 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from .. import datasets
-from ..kmeans import KMeans
+from .. import KMeans, datasets
+from ..plots import draw_image, theme_of
 from ..plots.charts import percent
-from ..plots.images import draw_image
-from ..plots.style import theme_of
 from .controls import seed_slider, slider
 from .live import Live
 

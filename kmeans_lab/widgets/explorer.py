@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..kmeans import KMeans
-from ..plots.colors import ColorKeeper
+from .. import KMeans
+from ..plots import ColorKeeper
 from .controls import choice, seed_slider, slider
 from .live import Live
 from .views import Points, axis_menus, count, fit_quietly, number, scaler_menu

@@ -7,12 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
+from .. import KMeans
 from ..datasets import FOLDER
 from ..datasets.photos import MAX_BYTES, read_photo
-from ..kmeans import KMeans
-from ..plots.images import draw_image
+from ..plots import draw_image, theme_of
 from ..plots.marks import sample_rows
-from ..plots.style import theme_of
 from .controls import notches, row, seed_slider
 from .live import Live, Notice
 from .transfer import Upload, drop_transfers_if_plain

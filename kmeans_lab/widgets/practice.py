@@ -17,8 +17,8 @@ from matplotlib.axes import Axes
 from .. import exam
 from ..exam.concepts import Concept, concept
 from ..exam.problem import Diagram, Point, Problem, written
+from ..plots import theme_of
 from ..plots.marks import draw_centers, draw_marks, draw_points, frame
-from ..plots.style import theme_of
 from .controls import WHOLE_LABEL, choice, main, row
 from .lifetime import parts_of
 from .live import Live, display_view

@@ -10,11 +10,11 @@ import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
 
+from .. import ConvergenceWarning, KMeans
 from ..datasets import Dataset
 from ..encoding import as_numbers
-from ..kmeans import ConvergenceWarning, KMeans
 from ..metrics import METRICS, get_metric
-from ..plots.clustering import clusters
+from ..plots import clusters
 from ..plots.colors import are_names
 from ..plots.marks import MAX_POINTS, Colors, note_sample, sample_rows
 from ..plots.plane import Plane, feature_names, feature_plane, plane_for

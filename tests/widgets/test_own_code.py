@@ -7,7 +7,7 @@ import pytest
 
 from kmeans_lab import datasets, widgets
 from kmeans_lab.plots.style import LIGHT
-from kmeans_lab.widgets.stepper import run
+from kmeans_lab.widgets.stepper import own_code
 
 LINE = np.array([[0.0, 0], [2, 0], [10, 0]])
 
@@ -163,7 +163,7 @@ def spin_in_a_helper(X, centers):
 
 @pytest.mark.parametrize("endless", [spin, spin_in_a_helper])
 def test_an_endless_loop_is_a_sentence_with_its_line(drive, monkeypatch, endless):
-    monkeypatch.setattr(run, "SECONDS_FOR_OWN_CODE", 0.05)
+    monkeypatch.setattr(own_code, "SECONDS_FOR_OWN_CODE", 0.05)
     debugger = sys.gettrace()
     user = drive(widgets.playground(assign=endless)).set("K", 4)
     assert user.problem.startswith("Step 1 failed. In spin") and "never ends" in user.problem

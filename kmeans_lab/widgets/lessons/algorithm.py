@@ -3,12 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ... import KMeans
 from ...datasets import SHAPES
-from ...kmeans import KMeans
 from ...lloyd import assign
-from ...plots import clusters
-from ...plots.marks import draw_centers, draw_lines, draw_points
-from ...plots.style import theme_of
+from ...plots import clusters, draw_centers, draw_lines, draw_points, theme_of
 from ..controls import choice, slider
 from ..handles import Handles
 from ..live import Live

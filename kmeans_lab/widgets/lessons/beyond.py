@@ -5,11 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from matplotlib.axes import Axes
 
+from ... import adjusted_rand_score
 from ...datasets import SHAPES, overlapping
-from ...plots import clusters, match_colors
-from ...plots.marks import draw_marks, draw_points
-from ...plots.style import theme_of
-from ...scores import adjusted_rand_score
+from ...plots import clusters, draw_marks, draw_points, match_colors, theme_of
 from ..controls import choice, notches, slider
 from ..live import Live
 from ..views import count

@@ -5,12 +5,9 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from ... import datasets
-from ...kmeans import KMeans
+from ... import KMeans, StandardScaler, datasets, silhouette_samples
 from ...plots import ColorKeeper
 from ...plots.charts import draw_silhouettes
-from ...scalers import StandardScaler
-from ...scores import silhouette_samples
 from ..controls import choice, slider
 from ..live import Live
 from ..views import Points, count

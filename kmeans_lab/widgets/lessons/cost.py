@@ -3,12 +3,12 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ... import KMeans
 from ...datasets import uniform
-from ...kmeans import KMeans
 from ...nearest import recheck_history
+from ...plots import theme_of
 from ...plots.marks import draw_centers, draw_marks, frame
 from ...plots.regions import draw_regions
-from ...plots.style import theme_of
 from ..controls import slider
 from ..live import Live
 

@@ -3,13 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ... import KMeans, StandardScaler, adjusted_rand_score
 from ...datasets import blobs, wine
-from ...kmeans import KMeans
 from ...plots import clusters, match_colors
 from ...plots.plane import principal_plane
 from ...plots.style import FONT_SIZE, theme_of
-from ...scalers import StandardScaler
-from ...scores import adjusted_rand_score
 from ..controls import choice, notches, seed_slider, toggle
 from ..live import Live
 from ..views import count

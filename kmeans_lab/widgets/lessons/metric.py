@@ -3,13 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ... import KMeans, adjusted_rand_score
 from ...datasets import uniform
-from ...kmeans import KMeans
 from ...metrics import METRICS
-from ...plots import clusters, match_colors
-from ...plots.marks import draw_lines, draw_marks
-from ...plots.style import theme_of
-from ...scores import adjusted_rand_score
+from ...plots import clusters, draw_lines, draw_marks, match_colors, theme_of
 from ..controls import slider
 from ..handles import Handles
 from ..live import Live

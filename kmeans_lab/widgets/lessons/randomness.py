@@ -4,10 +4,9 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from ... import KMeans, adjusted_rand_score
 from ...datasets import SHAPES
-from ...kmeans import KMeans
 from ...plots import ColorKeeper, match_colors
-from ...scores import adjusted_rand_score
 from ..controls import choice, main, notches, seed_slider, slider, toggle
 from ..live import Live
 from ..views import Points, fit_quietly, number, start_names

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...kmeans import KMeans
+from ... import KMeans, adjusted_rand_score
 from ...plots import ColorKeeper, match_colors
 from ...plots.charts import draw_shares, percent
 from ...plots.style import shorten
 from ...scalers import SCALERS
-from ...scores import adjusted_rand_score
 from ..controls import choice, notches, slider
 from ..live import Live
 from ..views import MOST_AXIS_CHOICES, Points, scaler_menu

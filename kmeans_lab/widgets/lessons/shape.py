@@ -3,12 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ... import KMeans, adjusted_rand_score
 from ...datasets import SHAPES, circles
-from ...kmeans import KMeans
-from ...plots import ColorKeeper, clusters, match_colors
-from ...plots.marks import draw_lines, draw_marks
-from ...plots.style import theme_of
-from ...scores import adjusted_rand_score
+from ...plots import ColorKeeper, clusters, draw_lines, draw_marks, match_colors, theme_of
 from ..controls import choice, seed_slider, slider
 from ..live import Live
 from ..views import Scaled, count, number

@@ -18,10 +18,8 @@ async function upload(model, el, file) {
 }
 
 function render({ model, el }) {
-  const button = document.createElement("button");
-  button.className = "jupyter-widgets jupyter-button widget-button";
+  const button = add(el, "button", "jupyter-widgets jupyter-button widget-button");
   button.style.width = "auto";
-  el.append(button);
 
   const say = (words) => (button.textContent = words ?? model.get("label"));
   const actions = {

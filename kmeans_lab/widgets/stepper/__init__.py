@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ... import KMeans
 from ...datasets import SHAPES
 from ...encoding import as_numbers
-from ...kmeans import KMeans
 from ...lloyd import Assign, Update
 from ...metrics import get_metric
 from ..views import MOST_CLUSTERS
-from .board import Board
-from .setup import BY_HAND, Setup
+from .setup import BY_HAND, Board, Setup
 from .widget import Playground
 
 

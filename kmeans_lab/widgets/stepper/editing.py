@@ -8,9 +8,8 @@ from matplotlib.axes import Axes
 
 from ..handles import Handles
 from ..views import MOST_CLUSTERS
-from .board import Board, tidy
 from .scene import Scene
-from .setup import BY_HAND, Setup
+from .setup import BY_HAND, Board, Setup, tidy
 
 TOOLS = "add a center", "add points", "move a point", "erase points"
 ADD_CENTER, ADD_POINTS, MOVE_POINT, ERASE = TOOLS

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from IPython.core.getipython import get_ipython
 
+from ... import KMeans
 from ...datasets import SHAPES
-from ...kmeans import KMeans
-from .board import Board
 from .scene import Scene
+from .setup import Board
 
 
 def recipe(scene: Scene, index: int, data: str | None) -> str:

@@ -3,15 +3,15 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from ...lloyd import Step
 from ...metrics import MetricLike, get_metric
+from ...plots import ColorKeeper, match_colors
 from ...plots import steps as overlay
 from ...plots.clustering import center_places, draw_clustering, has_rays
-from ...plots.colors import ColorKeeper, match_colors
 from ...plots.marks import frame
 from ...plots.plane import Plane
 from ...plots.regions import draw_regions
-from .review import Misstep, review
-from .run import OwnCode, empty_centers, has_converged, record
+from .own_code import Misstep, OwnCode, record, review
 from .setup import Setup
 
 
@@ -103,6 +103,16 @@ class Scene:
         slack = (high - low) / 100
         if any(((places < low - slack) | (places > high + slack)).any() for places in wanted):
             frame(ax, plane(self.X), origin, *wanted, equal=equal)
+
+
+def has_converged(step: Step) -> bool:
+    """Return whether this step is the assignment that changed nothing."""
+    return step.phase == "assign" and step.n_changed == 0
+
+
+def empty_centers(step: Step) -> list[int]:
+    """Return the numbers of the centers that have no points at this step."""
+    return [j for j in range(len(step.centers)) if step.labels is not None and j not in step.labels]
 
 
 def center_name(metric: MetricLike) -> str:

@@ -5,9 +5,8 @@ import numpy as np
 from ...lloyd import Step
 from ...metrics import get_metric
 from ..views import count, number
-from .review import Misstep
-from .run import empty_centers, has_converged
-from .scene import Scene, center_name
+from .own_code import Misstep
+from .scene import Scene, center_name, empty_centers, has_converged
 from .setup import BY_HAND
 
 UNIT_VECTORS = (

@@ -12,16 +12,16 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...lloyd import Step
-from ...plots.colors import ColorKeeper
+from ...plots import ColorKeeper
 from ..layout import Screen
 from ..live import Live
 from ..picture import PlainPicture
 from ..views import why_no_regions
 from .editing import Editor
 from .film import film
+from .own_code import OwnCode
 from .panel import ControlPanel
 from .recipe import data_code, recipe
-from .run import OwnCode
 from .scene import Scene
 from .setup import Setup
 from .story import tell
