@@ -8,6 +8,7 @@ import math
 import os
 import re
 import sys
+import threading
 import time
 import traceback
 import weakref
@@ -31,7 +32,7 @@ class Endless(BaseException):
 class Tracer:
     """Inside `with Tracer(...)`, the student's code gets this many lines and seconds in all.
 
-    `on_call` is told of every call, a library's too, except NumPy's, of which there are many.
+    `on_call` is told of every call, in any new thread too, except NumPy's, of which there are many.
     """
 
     def __init__(
@@ -45,12 +46,14 @@ class Tracer:
 
     def __enter__(self) -> None:
         self._clock, self._processor = time.perf_counter(), time.process_time()
-        self._debugger, self._is_on = sys.gettrace(), True
+        self._debugger, self._in_threads, self._is_on = sys.gettrace(), threading.gettrace(), True
+        threading.settrace(lambda frame, *_: self._on_call(frame))
         sys.settrace(self._call)
 
     def __exit__(self, *_: object) -> None:
         self._is_on = False
         sys.settrace(self._debugger)
+        threading.settrace(self._in_threads)
 
     def _call(self, frame: FrameType, event: str, _: object) -> Callable | None:
         if frame.f_code.co_filename.startswith(_NUMPY):

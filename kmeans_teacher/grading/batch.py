@@ -45,7 +45,7 @@ def grade_class(
     own_files = [master_path, out, *filter(None, [sheet])]
     submissions = find_submissions(source, master.assignment.name, own_files, is_listed)
     sandbox = make_sandbox(limits, private=[master_path.parent, source, *own_files])
-    roster.assignment = assignment = try_out(master, sandbox)  # A faulty test must cost nobody.
+    roster.assignment = assignment = try_out(master, sandbox).assignment  # Or a bad test costs all.
 
     students = roster.take_in(source, submissions)
     print(f"Students found in {source}: {len(submissions)}. Notebooks found: {roster.n_found}.")

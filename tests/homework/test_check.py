@@ -226,6 +226,18 @@ def test_scipys_compiled_tree_counts_as_the_library_and_is_put_back(verdict, imp
     assert eval(tree, names).__name__ == "cKDTree"
 
 
+def test_the_library_is_seen_in_another_thread(verdict):
+    from concurrent.futures import ThreadPoolExecutor
+
+    from scipy.spatial.distance import cdist
+
+    def assign(X, centers):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(cdist, X, centers).result().argmin(1)
+
+    assert "to a library" in verdict(assign)
+
+
 def test_an_input_called_seed_in_a_lecturers_case_is_an_input_like_any_other(verdict):
     assert "passed" in verdict(lambda seed: 2 * seed, [Case({"seed": 21}, 42)])
 

@@ -39,11 +39,6 @@ class Master:
     drafts: list[Draft]  # Its questions that are not in Otter's format.
 
     @property
-    def solution(self) -> list[str]:
-        """Its code, without the tests."""
-        return code_of(self.solved)
-
-    @property
     def model_answers(self) -> dict[str, list[Cell]]:
         """The solution of each question that a person marks, by its name."""
         cells = [cell for cell in self.parts.cells if cell.metadata["block"] == "SOLUTION"]

@@ -28,7 +28,7 @@ def release(path: Path, out: Path) -> None:
     if leaks := find_leaks(master):
         raise ValueError(f"Nothing was released, because this would leak: {'; '.join(leaks)}.")
     sandbox = make_sandbox(Limits(isolated=False))  # This is the lecturer's own code.
-    assignment = (master := tried_out(master, sandbox)).assignment
+    assignment = (master := try_out(master, sandbox)).assignment
     notes = _require_no_marks(assignment, sandbox)
 
     requirements = [*own_requirements(), *master.requirements]
@@ -69,12 +69,7 @@ def _list_questions(assignment: Assignment) -> None:
     print(f"{len(assignment.questions)} questions, {assignment.points:g} points in all.")
 
 
-def try_out(master: Master, sandbox: Sandbox) -> Assignment:
-    """Return the assignment, or raise a ValueError unless its own solutions pass all its tests."""
-    return tried_out(master, sandbox).assignment
-
-
-def tried_out(master: Master, sandbox: Sandbox) -> Master:
+def try_out(master: Master, sandbox: Sandbox) -> Master:
     """Raise a ValueError unless it passes its tests. Where it uses the library, students may."""
     try:
         run = score_notebook(master.assignment, master.solved, sandbox, explain_hidden=True)
@@ -86,7 +81,7 @@ def tried_out(master: Master, sandbox: Sandbox) -> Master:
             for q in master.parts.questions
         ]
         parts = replace(master.parts, questions=questions)
-        return tried_out(make_master(master.path, parts, master.drafts), sandbox)
+        return try_out(make_master(master.path, parts, master.drafts), sandbox)
     for name in (name for name, mark in run.marks.items() if mark.faults):
         report = "\n".join([str(run.marks[name].faults[0]), *run.notes])
         raise ValueError(f"{master.path} fails its own question {name}: {report}")

@@ -138,14 +138,11 @@ class Worker:
     def call(self, name: str, packed: Any, lines: int, helper: str) -> Any:
         """Return what happened in a call of a function."""
         (arguments, keywords), answer = unpack(packed), Answer((self.names | self.variant)[name])
-        self.borrowings = []
-        threading.settrace(self._note_borrowing)  # The answer itself watches only this thread.
         # `display` and `get_ipython` are in the trap, and `check` too lets no warning be an error.
         with self.shell.builtin_trap, warnings.catch_warnings(action="ignore"):
             call = answer.call(arguments, keywords, lines, None, helper)
         if call.error == "MemoryError":
             raise MemoryError
-        call.borrowed = call.borrowed or next((called for _, called in self.borrowings), "")
         return pack(vars(call))
 
 

@@ -14,7 +14,7 @@ def runs(tmp_path_factory):
 @pytest.fixture
 def quick(course, runs, monkeypatch):
     """A course that trusts its master, and runs no notebook that another test has run."""
-    monkeypatch.setattr(batch, "try_out", lambda master, sandbox: master.assignment)
+    monkeypatch.setattr(batch, "try_out", lambda master, sandbox: master)
     (course.out / ".records").mkdir(parents=True)
     (course.out / ".records" / "runs").symlink_to(runs)
     return course
