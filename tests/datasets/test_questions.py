@@ -43,6 +43,8 @@ def test_other_columns_can_prove_the_decimal_mark(read, sep, cells, beside, numb
         (";", "126.329 7.250", "48.40113"),
         (";", "48.708 47.113", "52,2"),
         (";", "1,719 1,899", "48.40113"),
+        (",", "2.676 137 1.635", "44.19254"),
+        ("\t", "804 1,512", "16,04"),
     ],
 )
 def test_signs_and_zeros_prove_nothing(read, sep, cells, beside):

@@ -71,10 +71,10 @@ def _settle_decimal(numbers: dict[str, Numbers], decisions: Decisions) -> str:
 
 def _follows(unclear: re.Match[str], proven: set[str], sep: str | None) -> bool:
     """Return whether the other columns' decimal mark settles a number such as 1.234."""
-    if proven == {mark := unclear[2]}:
-        return (mark, sep) != (".", ";")  # Such files may have 126.329 people at latitude 48.4011.
-    has_ungrouped = re.search(r"(?m)^-?\d+$", unclear.string)
-    return proven == {OTHER[mark]} and (mark == sep or bool(has_ungrouped))
+    digits = max(map(len, re.findall(r"(?m)^-?(\d+)$", unclear.string)), default=0)  # As in 980.
+    if proven == {mark := unclear[2]}:  # With semicolons, 126.329 people may be at latitude 48.40.
+        return digits not in (2, 3) and (mark, sep) != (".", ";")
+    return proven == {OTHER[mark]} and (digits > 0 or mark == sep)
 
 
 def _are_lists(column: Numbers, decisions: Decisions) -> bool:

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 
-from .decisions import Decisions, listed, refuse_past_limits
+from .decisions import Decisions, refuse_past_limits
 from .notation import spelled
 
 
@@ -34,7 +34,8 @@ def sheet_rows(data: bytes, decisions: Decisions) -> list[list]:
     name = decisions.settle("sheet", {n: n for n in tables}, "It has tables on several sheets.")
     if name not in sheets:
         raise ValueError(f"The workbook has no sheet {name!r}, only {', '.join(sheets)}.")
-    decisions.notes[f"Read the sheet {name!r}, out of {listed([*map(repr, filled)])}."] = "sheet"
+    among = f", one of {len(filled)} in the workbook" if len(filled) > 1 else ""
+    decisions.notes[f"Read the sheet {name!r}{among}."] = "sheet"
     refuse_past_limits(cells=sheets[name].total_height * sheets[name].total_width)
     rows = sheets[name].to_python(skip_empty_area=False)
     return [[cell if type(cell) in (float, str) else spelled(cell) for cell in row] for row in rows]

@@ -341,7 +341,7 @@ def test_whatever_was_assumed_stands_at_the_top_with_its_control(drive, tmp_path
         book.sheets["data"]["A1"] = "A title"
         pd.DataFrame({"name": ["x"], "unit": ["mm"]}).to_excel(book, sheet_name="key", index=False)
     for path, label, note in [
-        (tmp_path / "t.xlsx", "Sheet", "key"),
+        (tmp_path / "t.xlsx", "Sheet", "one of 2 in the workbook"),
         (tmp_path / "t.xlsx", "Names", "Skipped what is above row 2"),
         (FILES / "fuel_prices.csv", "Decimal mark", "could mean 1.719 or 1719"),
     ]:
