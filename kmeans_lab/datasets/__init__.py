@@ -4,47 +4,14 @@ from typing import TYPE_CHECKING
 
 from .dataset import Dataset
 from .real import FOLDER, digits, iris, penguins, photo, speeches, wine, words
-from .shapes import (
-    SHAPES,
-    blobs,
-    circles,
-    grid,
-    moons,
-    outliers,
-    overlapping,
-    smiley,
-    stretched,
-    unequal,
-    uniform,
-)
+from .shapes import *  # noqa: F403
+from .shapes import SHAPES
 
 if TYPE_CHECKING:
     from .tables import AmbiguousTable, read_table
 
-__all__ = [
-    "FOLDER",
-    "SHAPES",
-    "AmbiguousTable",
-    "Dataset",
-    "blobs",
-    "circles",
-    "digits",
-    "grid",
-    "iris",
-    "moons",
-    "outliers",
-    "overlapping",
-    "penguins",
-    "photo",
-    "read_table",
-    "smiley",
-    "speeches",
-    "stretched",
-    "unequal",
-    "uniform",
-    "wine",
-    "words",
-]
+__all__ = ["FOLDER", "SHAPES", "AmbiguousTable", "Dataset", "read_table", *SHAPES]
+__all__ += ["digits", "iris", "penguins", "photo", "speeches", "wine", "words"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,4 +1,4 @@
-"""Charts of what the lessons measure: curves, shares, spreads and silhouettes."""
+"""Charts of what the lessons measure: curves, shares, spreads, silhouettes and rows of images."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
@@ -14,6 +14,7 @@ from .marks import Colors, add_legend, draw_lines
 from .style import FONT_SIZE, marker, theme_of
 
 MOST_TICKS = 10
+TILES_WIDTH, TITLE_HEIGHT = 800, 40
 
 
 def curves(
@@ -141,3 +142,29 @@ def draw_silhouettes(ax: Axes, scores: np.ndarray, labels: np.ndarray, colors: C
     draw_lines(ax, (scores.mean(), 0), (scores.mean(), 1), linestyle="--", color=theme.ink)
     ax.set(xlim=(-0.3 if scores.min() > -0.3 else -1, 1), ylim=(1, 0), yticks=[])
     ax.set(xlabel="silhouette", ylabel="points, by cluster")
+
+
+def tiles(
+    rows: Mapping[str, ArrayLike], shape: tuple[int, int], *, alt: str = "Rows of small images"
+) -> Figure:
+    """Draw each array of shape (m, pixels) as a titled row of m images; larger values are darker.
+
+    >>> fig = tiles({"Centers": [[0, 1, 1, 0], [1, 1, 0, 0]]}, (2, 2), alt="Two tiny images")
+    >>> fig.axes[0].images[0].get_array().tolist()
+    [[0.0, 1.0, None, 1.0, 1.0], [1.0, 0.0, None, 0.0, 0.0]]
+    """
+    strips = [_strip(np.asarray(row, dtype=float).reshape(-1, *shape)) for row in rows.values()]
+    height = round(TILES_WIDTH * shape[0] / max(strip.shape[1] for strip in strips)) + TITLE_HEIGHT
+    fig, axes = figure(len(rows), alt=alt, columns=1, width=TILES_WIDTH, height=height)
+    for ax, title, strip in zip(axes, rows, strips, strict=True):
+        # Blank pixels are pale gray, so that each image stands out from the gaps around it.
+        ax.imshow(strip, cmap="gray_r", vmin=-0.08 * np.nanmax(strip), interpolation="nearest")
+        ax.set_title(title, loc="left", parse_math=False)
+        ax.set_axis_off()
+    return fig
+
+
+def _strip(images: np.ndarray) -> np.ndarray:
+    """Return the images in one row, with a transparent column between neighbors."""
+    spaced = np.pad(images, [(0, 0), (0, 0), (0, 1)], constant_values=np.nan)
+    return np.hstack(list(spaced))[:, :-1]

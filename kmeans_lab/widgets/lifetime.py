@@ -26,6 +26,13 @@ def close_when_cell_reruns(widget: ipywidgets.Widget) -> None:
     _latest_runs[cell] = run, [*widgets, widget]
 
 
+def replace_children(box: ipywidgets.Box, children: list[ipywidgets.Widget]) -> None:
+    """Give a box new children and close the old ones, which ipywidgets would keep for good."""
+    old, box.children = [p for child in box.children for p in (child, *parts_of(child))], children
+    for part in old:
+        part.close()
+
+
 def parts_of(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
     """Yield every widget inside this one, down to layouts and styles."""
     helpers = (getattr(widget, name, None) for name in ("layout", "style"))

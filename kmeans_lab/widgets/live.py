@@ -21,7 +21,7 @@ from .controls import SLIDERS, nudge, row, slider
 from .handles import Handles
 from .layout import Arrangement, Screen
 from .lifetime import close_when_cell_reruns, parts_of
-from .picture import new_picture
+from .picture import Picture, PlainPicture, is_plain
 from .stage import Stage
 
 WIDGET_TEXT = "<An interactive widget>"
@@ -120,8 +120,9 @@ class Live(ipywidgets.VBox):
     ) -> None:
         self.controls = dict(controls)
         self.handles = handles or Handles()
-        self._still = f"kl-still-{uuid4().hex}"
-        self.picture = new_picture(self.FORMATS, self._still)
+        self._still = still = f"kl-still-{uuid4().hex}"
+        formats = self.FORMATS
+        self.picture = PlainPicture(still) if is_plain() else Picture(formats=formats, still=still)
         self.caption = self.problem = ""
         self.error: Exception | None = None
         self.glides, self.progress = False, 1.0
@@ -165,6 +166,12 @@ class Live(ipywidgets.VBox):
         However many controls it sets, one frame follows; if it fails, the widget says why.
         """
         return lambda *args: self._change(lambda: action(*args))
+
+    def button(self, label: str, action: Callable[[], object], **look: Any) -> ipywidgets.Button:
+        """Return a button that carries out an action, as `callback` does."""
+        button = ipywidgets.Button(description=label, **look)
+        button.on_click(self.callback(lambda _: action()))
+        return button
 
     def prepare(self) -> None:
         """Run once after each change, before drawing: the place to set one control from another."""

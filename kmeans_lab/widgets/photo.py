@@ -14,7 +14,7 @@ from ..plots import draw_image, theme_of
 from ..plots.marks import sample_rows
 from .controls import notches, row, seed_slider
 from .live import Live, Notice
-from .transfer import Upload, drop_transfers_if_plain
+from .transfer import Upload, unless_plain
 from .views import count, fit_quietly
 
 SAMPLE = 6000  # More pixels than this hardly improve the palette.
@@ -46,10 +46,9 @@ class compress_photo(Live):
         self.upload = Upload("Upload a photo", "image/*", MAX_BYTES)
         controls = {"k": notches("K", [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64], 4)}
         controls["seed"] = seed_slider()
-        above = [row(*controls.values(), self.upload)]
+        above = [row(*controls.values(), *unless_plain(self.upload))]
         super().__init__(self._show, controls, panels=2, height=400, photo=True, above=above)
         self.upload.on_file = self.callback(self._open_upload)
-        drop_transfers_if_plain(self)
 
     def _open_upload(self) -> None:
         try:

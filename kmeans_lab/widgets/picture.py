@@ -57,8 +57,6 @@ class PlainPicture(ipywidgets.VBox):
         )
 
 
-def new_picture(formats: dict[str, str], still: str) -> Picture | PlainPicture:
-    """Return the picture widget, or the plain one if KMEANS_LAB_PLAIN is set to 1."""
-    if os.environ.get("KMEANS_LAB_PLAIN") == "1":
-        return PlainPicture(still)
-    return Picture(formats=formats, still=still)
+def is_plain() -> bool:
+    """Return whether the user has asked for stock widgets only."""
+    return os.environ.get("KMEANS_LAB_PLAIN") == "1"

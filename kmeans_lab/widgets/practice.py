@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
 from itertools import cycle
@@ -20,7 +20,7 @@ from ..exam.problem import Diagram, Point, Problem, written
 from ..plots import theme_of
 from ..plots.marks import draw_centers, draw_marks, draw_points, frame
 from .controls import WHOLE_LABEL, choice, main, row
-from .lifetime import parts_of
+from .lifetime import replace_children
 from .live import Live, display_view
 from .picture import static
 
@@ -60,9 +60,9 @@ class Practice(Live):
             ipywidgets.HTML().add_class("kl-report").add_class("kl-practice") for _ in range(2)
         )
         self._inputs = row().add_class("kl-inputs")
-        new = self._button("New problem", lambda: self._pose(Random()))
-        check = main(self._button("Check", self._check)).add_class("kl-check")
-        marking = row(check, self._button("Show working", self._reveal)).add_class("kl-marking")
+        new = self.button("New problem", lambda: self._pose(Random()))
+        check = main(self.button("Check", self._check)).add_class("kl-check")
+        marking = row(check, self.button("Show working", self._reveal)).add_class("kl-marking")
         self._kind.observe(lambda _: new.click(), "value")
         # An exam's seed is prefixed with another word, so no seed given here can replay one.
         self._pose(Random(f"practice {seed}"))
@@ -78,25 +78,19 @@ class Practice(Live):
             box.set_state({"value": text})  # As if from the browser, so later typing is kept.
         self._change(self._check)
 
-    def _button(self, words: str, action: Callable[[], None]) -> ipywidgets.Button:
-        button = ipywidgets.Button(description=words)
-        button.on_click(self.callback(lambda _: action()))
-        return button
-
     def _pose(self, rng: Random) -> None:
-        for part in [part for old in self._inputs.children for part in (*parts_of(old), old)]:
-            part.close()
         if self._kind.value == "concepts":
             self.task: Problem | Concept = concept(next(self._concepts), rng)
             self._verdict = "Choose an answer."
             inputs = [
-                self._button(f"{letter}. {words}", partial(self._choose, self.task, letter))
+                self.button(f"{letter}. {words}", partial(self._choose, self.task, letter))
                 for letter, (words, _) in self.task.choices.items()
             ]
         else:
             self.task, self._verdict = exam.draw(self._kind.value, rng), UNMARKED
             inputs = [self._box(label) for label in self.task.answers]
-        self._inputs.children, self._is_solved = inputs, False
+        replace_children(self._inputs, inputs)
+        self._is_solved = False
         self._question.value, self._working.value = STYLE + _question(self.task), ""
 
     def _box(self, label: str) -> ipywidgets.Text:

@@ -8,12 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 import anywidget
-import ipywidgets
 import traitlets
 
-from .lifetime import parts_of
-from .live import Live, Notice
-from .picture import PlainPicture, static
+from .live import Notice
+from .picture import is_plain, static
 
 
 class Transfer(anywidget.AnyWidget):
@@ -82,11 +80,8 @@ class Upload(Transfer):
             self.send({})
 
 
-def drop_transfers_if_plain(live: Live) -> None:
-    """Take these buttons out of a widget that is meant for a browser without anywidget."""
-    if isinstance(live.picture, PlainPicture):
-        for box in [part for part in parts_of(live) if isinstance(part, ipywidgets.Box)]:
-            buttons = [child for child in box.children if isinstance(child, Transfer)]
-            box.children = [child for child in box.children if child not in buttons]
-            for button in buttons:
-                button.close()
+def unless_plain(*buttons: Transfer) -> list[Transfer]:
+    """Return the buttons, or else close them, for a browser without anywidget."""
+    for button in buttons if is_plain() else ():
+        button.close()
+    return [button for button in buttons if button.comm]

@@ -10,7 +10,7 @@ import ipywidgets
 import traitlets
 
 from ..controls import toggle
-from ..lifetime import parts_of
+from ..lifetime import replace_children
 from .reading import Reading
 
 MOST_BOXES = 100
@@ -32,13 +32,6 @@ def short_names(names: Iterable[str]) -> list[str]:
     labels = [f"{name[:17]}…{name[-21:]}" if len(name) > 39 else name for name in names]
     is_clear = len(set(labels)) == len(labels)
     return labels if is_clear else [f"{i}. {label}" for i, label in enumerate(labels, 1)]
-
-
-def replace_children(box: ipywidgets.Box, children: list[ipywidgets.Widget]) -> None:
-    """Give a box new children and close the old ones, which ipywidgets would keep for good."""
-    old, box.children = [p for child in box.children for p in (child, *parts_of(child))], children
-    for part in old:
-        part.close()
 
 
 class Ticks(ipywidgets.Box):

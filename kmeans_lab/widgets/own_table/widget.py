@@ -16,17 +16,18 @@ from matplotlib.axes import Axes
 from ...datasets.tables import AmbiguousTable, read_table
 from ...datasets.tables.decisions import LIMITS
 from ...metrics import METRICS
-from ...plots.colors import ColorKeeper
+from ...plots import ColorKeeper
 from ...plots.style import shorten, theme_of
 from ..controls import WHOLE_LABEL, choice, main, row, seed_slider, slider, toggle
+from ..lifetime import replace_children
 from ..live import Live, Notice
 from ..picture import static
-from ..transfer import Copy, Download, Upload, drop_transfers_if_plain
+from ..transfer import Copy, Download, Upload, unless_plain
 from ..views import MOST_CLUSTERS, axis_menus, count, number, scaler_menu
 from . import report
 from .clustering import Clustering, Plan
 from .download import with_clusters
-from .inputs import Ticks, replace_children, save_upload, short_names
+from .inputs import Ticks, save_upload, short_names
 from .picture import compare_k, draw
 from .reading import Reading
 from .settings import Settings, as_argument
@@ -57,17 +58,17 @@ class OwnData(Live):
         self.download = Download("Download the table", self._as_file)
         self._copy, self._answers = Copy("Copy the code"), row()
         compare = self._button("Compare values of K", self._compare)
-        self._outputs = row(compare, self.download, self._copy)
+        self._outputs = row(compare, *unless_plain(self.download, self._copy))
         self._leave_out = self._button("Leave these rows out", self._drop_few)
         self._settings = Settings(self.callback(self._set))
         self._html = {name: HTML().add_class("kl-report") for name in PARTS}
         warnings, profile, *middle, code = self._html.values()
-        files = row(self.upload, self.file_name, self._button("Open", self._open_named))
+        open_named = self._button("Open", self._open_named)
+        files = row(*unless_plain(self.upload), self.file_name, open_named)
         ticks, *rest = controls.values()
         above = [files, self._settings.on_top, self._answers, ticks, row(*rest)]
         below = [warnings, self._leave_out, profile, self._outputs, *middle, self._settings.below]
         super().__init__(self._show, controls, height=400, above=above, below=[*below, code])
-        drop_transfers_if_plain(self)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -85,9 +86,7 @@ class OwnData(Live):
         return self.result
 
     def _button(self, label: str, action: Callable[[], None]) -> Button:
-        button = Button(description=shorten(label, 60), layout={"width": "max-content"})
-        button.on_click(self.callback(lambda _: action()))
-        return button
+        return self.button(shorten(label, 60), action, layout={"width": "max-content"})
 
     def _open(self, path: Path, **options: Any) -> None:
         """Read a file. If that fails, say why and leave the last one open."""
