@@ -1,7 +1,6 @@
 """What grading needs to know about an assignment. It holds the tests, but no solutions."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 from kmeans_teacher.grading.notebooks import Cell
 
@@ -67,15 +66,3 @@ class Assignment:
         """Return what one question's tests take from a student's notebook."""
         names = {name for test in question.tests for name in test.parameters}
         return sorted(names - {"env", *self.imports}) or [question.name]
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> "Assignment":
-        fields = json.loads(text)
-        for question in fields["questions"]:
-            question["tests"] = [Test(**test) for test in question["tests"]]
-        fields["questions"] = [Question(**question) for question in fields["questions"]]
-        fields["cells"] = [Cell(**cell) for cell in fields["cells"]]
-        return cls(**fields)

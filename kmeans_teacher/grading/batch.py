@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 
 from kmeans_teacher.grading.authoring.master import read_master
+from kmeans_teacher.grading.authoring.proofreading import find_unknown
 from kmeans_teacher.grading.authoring.release import try_out
-from kmeans_teacher.grading.authoring.settings import find_unknown
 from kmeans_teacher.grading.handins.owners import find_submissions
 from kmeans_teacher.grading.handins.results import Result, grade_student
 from kmeans_teacher.grading.handins.roster import Roster, Student

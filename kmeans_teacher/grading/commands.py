@@ -23,10 +23,10 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
 
     release = commands.add_parser("release", help="write the student notebook and Gradescope zip")
     grade = commands.add_parser("grade", help="grade a folder, or a download from an LMS")
-    for command, run in (release, _release), (grade, _grade):
+    for command in release, grade:
         command.add_argument("master", type=Path, metavar="MASTER", help="the master notebook")
         command.add_argument("--out", **OUT)
-        command.set_defaults(run=run)
+        command.set_defaults(run=_release_or_grade)
 
     option = grade.add_argument
     option("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, zip or notebook")
@@ -56,23 +56,14 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _need_otter() -> None:
+def _release_or_grade(args: argparse.Namespace) -> None:
     if importlib.util.find_spec("otter") is None:
-        raise ValueError(
-            "This command needs the `grade` extra. In the project's folder, run: "
-            'python -m pip install ".[grade]"'
-        )
+        advice = 'In the project\'s folder, run: python -m pip install ".[grade]"'
+        raise ValueError(f"This command needs the `grade` extra. {advice}")
+    if "submissions" not in args:
+        from kmeans_teacher.grading.authoring.release import release
 
-
-def _release(args: argparse.Namespace) -> None:
-    _need_otter()
-    from kmeans_teacher.grading.authoring.release import release
-
-    release(args.master, args.out)
-
-
-def _grade(args: argparse.Namespace) -> None:
-    _need_otter()
+        return release(args.master, args.out)
     from kmeans_teacher.grading.batch import grade_class
 
     limits = Limits(args.timeout, args.memory, isolated=not args.no_isolation)

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from kmeans_teacher.cli import main
-from kmeans_teacher.grading.authoring.leaks import find_leaks
 from kmeans_teacher.grading.authoring.master import read_master
 from kmeans_teacher.grading.authoring.new import MASTERS
+from kmeans_teacher.grading.authoring.proofreading import find_leaks
 from kmeans_teacher.grading.notebooks import Cell, code_of
 from kmeans_teacher.grading.running.scoring import score_notebook
 

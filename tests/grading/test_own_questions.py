@@ -4,6 +4,7 @@ import base64
 import contextlib
 import io
 import json
+import pickle
 import re
 import subprocess
 import sys
@@ -14,7 +15,6 @@ from pathlib import Path
 import pytest
 
 from kmeans_teacher.cli import main
-from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.authoring.master import read_master
 from kmeans_teacher.grading.authoring.new import STARTER
 from kmeans_teacher.grading.authoring.release import release
@@ -74,7 +74,7 @@ def released(as_notebook, tmp_path_factory):
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         assert main(["homework", "release", str(out / "own.ipynb"), "--out", str(out)]) == 0
     with zipfile.ZipFile(out / "gradescope.zip") as archive:
-        return out, printed.getvalue(), Assignment.from_json(archive.read("assignment.json"))
+        return out, printed.getvalue(), pickle.loads(archive.read("assignment.pickle"))
 
 
 def test_students_get_results_in_a_folded_cell_and_no_code(released):

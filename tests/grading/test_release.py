@@ -53,7 +53,7 @@ def test_the_zip_grades_by_itself_as_gradescope_runs_it(released, answered, tmp_
         (tmp_path / folder).mkdir()
     (tmp_path / "submission_metadata.json").write_text("{}")
     secrets = [
-        str(tmp_path / name) for name in ("source/assignment.json", "submission_metadata.json")
+        str(tmp_path / name) for name in ("source/assignment.pickle", "submission_metadata.json")
     ]
     peeks = f"import os; peeked = any(os.access(path, os.R_OK) for path in {secrets})"
     own_copy = "97531 * ('source/files' in __import__('kmeans_lab').__file__)"

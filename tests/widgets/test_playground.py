@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from kmeans_lab import datasets, widgets
-from kmeans_lab.widgets.stepper import recipe
+from kmeans_lab.widgets.stepper import saving
 
 LINE = np.array([[0.0, 0], [2, 0], [10, 0]])
 
@@ -274,7 +274,7 @@ def test_undo_takes_back_a_whole_drag_at_a_time(drive):
 def test_the_code_for_edited_points_runs_with_no_widget(drive, monkeypatch, name):
     table = pd.DataFrame({"a": [0, 10, 4, 6, 8], "b": [0, 10, 6, 4, 1]})
     variables = {name: table} if name else {}
-    monkeypatch.setattr(recipe, "get_ipython", lambda: SimpleNamespace(user_ns=variables))
+    monkeypatch.setattr(saving, "get_ipython", lambda: SimpleNamespace(user_ns=variables))
     user = drive(widgets.playground(table, n_clusters=2)).set("Step", 2)
     reproduce(user.widget, **variables)
     user.set("Click to", "add points").gesture("press", (2, 3)).gesture("press", (9, 5))

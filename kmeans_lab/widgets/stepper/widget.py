@@ -18,10 +18,9 @@ from ..live import Live
 from ..picture import PlainPicture
 from ..views import why_no_regions
 from .editing import Editor
-from .film import film
 from .own_code import OwnCode
 from .panel import ControlPanel
-from .recipe import data_code, recipe
+from .saving import data_code, film, recipe
 from .scene import Scene
 from .setup import Setup
 from .story import tell

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import pickle
 import tempfile
 from importlib import metadata
 from pathlib import Path
@@ -48,7 +49,7 @@ def build_zip(assignment: Assignment, otter_files: dict[str, bytes]) -> bytes:
     files = otter_files | {
         "setup.sh": otter_files["setup.sh"] + MORE_SETUP.encode(),
         "run_otter.py": ENTRY_POINT.encode(),
-        "assignment.json": assignment.to_json().encode(),
+        "assignment.pickle": pickle.dumps(assignment),  # Only the copy below ever reads it.
     }
     for name, data in assignment.files.items():
         files[f"files/{name}"] = base64.b64decode(data)
@@ -61,10 +62,9 @@ def build_zip(assignment: Assignment, otter_files: dict[str, bytes]) -> bytes:
 
 def run(root: Path) -> None:
     """Grade root/submission, and write root/results/results.json."""
-    source = root / "source"
-    assignment = Assignment.from_json((source / "assignment.json").read_text(encoding="utf-8"))
+    assignment = pickle.loads((root / "source" / "assignment.pickle").read_bytes())
     # The metadata holds the results of the student's earlier tries, hidden tests included.
-    for name in "source/tests", "source/assignment.json", "results", "submission_metadata.json":
+    for name in "source/tests", "source/assignment.pickle", "results", "submission_metadata.json":
         if (root / name).exists():
             (root / name).chmod(0o700)
     user = NOBODY if os.geteuid() == 0 else None

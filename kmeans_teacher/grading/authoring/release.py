@@ -8,10 +8,9 @@ from pathlib import Path
 from kmeans_teacher.course.files import write_file
 from kmeans_teacher.grading.assignment import Assignment
 from kmeans_teacher.grading.authoring.gradescope import build_zip, own_requirements
-from kmeans_teacher.grading.authoring.leaks import find_leaks
 from kmeans_teacher.grading.authoring.master import Master, make_master, read_master
 from kmeans_teacher.grading.authoring.otter_format import autograder_files
-from kmeans_teacher.grading.authoring.settings import find_unknown, find_unused
+from kmeans_teacher.grading.authoring.proofreading import find_leaks, find_unknown, find_unused
 from kmeans_teacher.grading.limits import Limits, Ungradable
 from kmeans_teacher.grading.running.sandbox import Sandbox, make_sandbox
 from kmeans_teacher.grading.running.scoring import score_notebook

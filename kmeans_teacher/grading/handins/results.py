@@ -78,7 +78,7 @@ def grade_student(student: Student, roster: Roster, sandbox: Sandbox) -> Result:
 def _run(cells: list[Cell], roster: Roster, sandbox: Sandbox) -> tuple[Run, bool]:
     """Return the run, and whether it was on record because nothing behind it has changed."""
     notebook = [[(cell.kind, cell.source) for cell in cells], sorted(ticked(cells))]
-    key = json.dumps([notebook, roster.assignment.to_json(), repr(sandbox.limits), _version()])
+    key = ascii([notebook, roster.assignment, sandbox.limits, _version()])
     record = roster.records / "runs" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
     if record.exists():
         fields = json.loads(record.read_bytes())
