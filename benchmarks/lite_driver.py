@@ -38,6 +38,8 @@ def open_and_run(page: Page, address: str) -> None:
     page.get_by_text("Python (Pyodide) | Idle").wait_for(timeout=PATIENCE)
     page.get_by_role("menuitem", name="Edit", exact=True).click()  # Stored prompts look like a run.
     page.get_by_role("menuitem", name="Clear Outputs of All Cells").click()
+    page.get_by_role("menuitem", name="View", exact=True).click()  # Folded code shows no prompt.
+    page.get_by_role("menuitem", name="Expand All Code").click()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
     prompts = page.locator(".jp-CodeCell .jp-InputPrompt")

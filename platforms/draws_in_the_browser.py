@@ -24,7 +24,8 @@ def main(site: Path) -> None:
             with browser.new_page(viewport={"width": 1280, "height": 16000}) as page:
                 open_and_run(page, address + name)
                 if "widgets." in path.read_text(encoding="utf-8"):
-                    page.locator(".kl-canvas[data-frame]").first.wait_for(timeout=PATIENCE)
+                    drawn = page.locator(".kl-canvas[data-frame]").first
+                    drawn.wait_for(state="attached", timeout=PATIENCE)  # The lecture folds some.
                 if name.startswith("00"):
                     picture = page.locator(".kl-canvas").first
                     before = picture.get_attribute("data-frame") or ""

@@ -53,6 +53,7 @@ def site(cache, tmp_path_factory):
         nbformat.v4.new_markdown_cell("# A lesson"),
         *map(nbformat.v4.new_code_cell, [FIT, SLIDER]),
     ]
+    cells[1].metadata.jupyter = {"source_hidden": True}  # as in the glossary
     (course / "homework").mkdir()
     nbformat.write(nbformat.v4.new_notebook(cells=cells), course / "homework" / "a lesson.ipynb")
     (course / "homework" / "k.txt").write_text("three")
