@@ -8,6 +8,7 @@ HERE = Path(__file__).parent
 # These start a process or draw, which Pyodide's core cannot.
 CANNOT = ["same_mutants", "on_a_pipe", "nothing_but_numpy", "a_plot_inside", "loads_only_numpy"]
 CANNOT += ["Series", "NA]"]  # These take a value from pandas as their module loads.
+CANNOT += ["another_thread"]  # It has no threads either.
 CANNOT += ["pickled_steps"]  # It compares printed arrays, and here a pickle's int64 is printed.
 
 
