@@ -7,7 +7,7 @@ dependencies:
   - python=3.12
   - anywidget>=0.9.13
   - beautifulsoup4>=4.12
-  - chardet>=7.0
+  - chardet>=7.4
   - contourpy>=1.2.1
   - ipykernel>=6.29.5
   - ipywidgets>=8.1.5

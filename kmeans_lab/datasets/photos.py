@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from .paths import as_path
+from ..encoding.checks import as_path
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 30_000_000  # To hold at once. A larger JPEG is shrunk while it is being read.

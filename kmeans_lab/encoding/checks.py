@@ -2,6 +2,8 @@
 
 import math
 from numbers import Integral, Number, Real
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -167,6 +169,16 @@ def as_generator(random_state: Seed) -> Rng:
             "random_state must be None, a whole number from 0 up, or a NumPy Generator, "
             f"but it is {random_state!r}."
         ) from None
+
+
+def as_path(path: str | Path) -> Path:
+    """Return a file's name as a Path, or say what to do with data that was given in its place."""
+    if not isinstance(path, str | PathLike):
+        raise ValueError(
+            f"Pass the name of a file, in quotes, instead of this {type(path).__name__}. "
+            "If your data is only in a variable, save it to a file first."
+        )
+    return Path(path)
 
 
 def returned(result: object, name: str, dtype: type | None = None) -> Array:

@@ -153,7 +153,9 @@ def tiles(
     >>> fig.axes[0].images[0].get_array().tolist()
     [[0.0, 1.0, None, 1.0, 1.0], [1.0, 0.0, None, 0.0, 0.0]]
     """
-    strips = [_strip(np.asarray(row, dtype=float).reshape(-1, *shape)) for row in rows.values()]
+    images = [np.asarray(row, dtype=float).reshape(-1, *shape) for row in rows.values()]
+    gap = [(0, 0), (0, 0), (0, 1)]  # A transparent column between neighbors.
+    strips = [np.hstack([*np.pad(row, gap, constant_values=np.nan)])[:, :-1] for row in images]
     height = round(TILES_WIDTH * shape[0] / max(strip.shape[1] for strip in strips)) + TITLE_HEIGHT
     fig, axes = figure(len(rows), alt=alt, columns=1, width=TILES_WIDTH, height=height)
     for ax, title, strip in zip(axes, rows, strips, strict=True):
@@ -162,9 +164,3 @@ def tiles(
         ax.set_title(title, loc="left", parse_math=False)
         ax.set_axis_off()
     return fig
-
-
-def _strip(images: np.ndarray) -> np.ndarray:
-    """Return the images in one row, with a transparent column between neighbors."""
-    spaced = np.pad(images, [(0, 0), (0, 0), (0, 1)], constant_values=np.nan)
-    return np.hstack(list(spaced))[:, :-1]

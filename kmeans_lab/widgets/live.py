@@ -37,13 +37,9 @@ class View:
     """The figure for one screen, and the last frame that was made of it."""
 
     stage: Stage
-    picture: Snapshot | None = None
+    picture: Snapshot | None = None  # Until there is one, the stage shows blank paper.
     holds: tuple[int, float] | None = None  # The number of the change, and its progress.
     handles: dict[str, Any] | None = None
-
-    def last_picture(self) -> Snapshot:
-        """Return the last picture that was painted, or else blank paper."""
-        return self.picture or self.stage.snapshot()
 
 
 class Notice(Exception):
@@ -278,7 +274,7 @@ class Live(ipywidgets.VBox):
         view = self._view(screen)
         if self._failed and view.holds is None:  # Half a drawing may have spoiled the figure.
             view.stage = self._new_stage(screen)
-        self.picture.frame = asdict(view.last_picture()) | {
+        self.picture.frame = asdict(view.picture or view.stage.snapshot()) | {
             "caption": self.caption,
             "problem": self.problem,
             "stale": self._failed,
@@ -316,7 +312,7 @@ class Live(ipywidgets.VBox):
         with _drawing:
             if self.picture.screen and not self._failed:  # A still is always light and full size.
                 self._attempt(lambda: self._paint(Screen(), 1, sharp=True))
-            picture = self._view(Screen()).last_picture()
+            picture = (view := self._view(Screen())).picture or view.stage.snapshot()
         picture.display(self.caption or self.problem, STILL_CAPTION, f"kl-still {self._still}")
 
     def __repr__(self) -> str:

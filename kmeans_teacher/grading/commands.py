@@ -8,7 +8,7 @@ from typing import Any
 
 from kmeans_teacher.grading.authoring.new import copy_masters
 from kmeans_teacher.grading.limits import Limits
-from kmeans_teacher.quiz.folder import write_quiz
+from kmeans_teacher.quiz import write_quiz
 
 OUT: dict[str, Any] = {"type": Path, "required": True, "metavar": "DIR", "help": "where to write"}
 

@@ -10,14 +10,14 @@ import pytest
 from sklearn.metrics import silhouette_samples
 
 from kmeans_lab import KMeans, exam
-from kmeans_teacher.quiz import folder
+from kmeans_teacher import quiz
 
 COUNT = 120
 
 
 @cache
 def variants(kind):
-    return folder.variants(kind, COUNT, "a test")
+    return quiz.variants(kind, COUNT, "a test")
 
 
 def read(problem):
@@ -176,5 +176,5 @@ def test_the_courses_own_k_means_gives_the_same_centers(kind, metric, rounds):
 
 
 def test_more_versions_leave_the_first_ones_as_they_were():
-    assert folder.variants("scaling", 5, "a test") == variants("scaling")[:5]
-    assert folder.variants("scaling", 5, "another") != variants("scaling")[:5]
+    assert quiz.variants("scaling", 5, "a test") == variants("scaling")[:5]
+    assert quiz.variants("scaling", 5, "another") != variants("scaling")[:5]

@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup
 from kmeans_lab import exam
 from kmeans_lab.exam.concepts import CONCEPTS
 from kmeans_teacher.cli import main
-from kmeans_teacher.quiz.folder import variants
+from kmeans_teacher.quiz import variants
 
 VERSIONS, SEED = 7, "<seed> & é"
 BANKS = [variants(kind, VERSIONS, SEED) for kind in exam.KINDS]

@@ -7,7 +7,7 @@ from kmeans_lab import exam, widgets
 from kmeans_lab.exam.concepts import CONCEPTS
 from kmeans_lab.exam.problem import written
 from kmeans_lab.widgets.lifetime import parts_of
-from kmeans_teacher.quiz.folder import variants
+from kmeans_teacher.quiz import variants
 
 
 def boxes(user):

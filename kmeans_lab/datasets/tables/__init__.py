@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..paths import as_path
+from ...encoding.checks import as_path
 from .decisions import LIMITS, AmbiguousTable, Decisions
 from .grid import as_grid, numbered, regular_grid
 from .header import Layout, find_header

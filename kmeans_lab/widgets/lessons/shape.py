@@ -56,8 +56,7 @@ def polar() -> Live:
     'Measured from (0.5, 0.5), the disc and the ring are separated. Agreement is 1.00.'
     """
     data = circles()
-    assert data.y is not None
-    groups = data.y
+    groups = np.asarray(data.y)
 
     def draw(polar_ax: Axes, plane_ax: Axes, pole: float) -> str:
         x, y = (data.X - (pole, MIDDLE)).T

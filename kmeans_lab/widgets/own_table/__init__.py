@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...datasets import FOLDER
-from ...datasets.paths import as_path
+from ...encoding.checks import as_path
 
 if TYPE_CHECKING:
     from .widget import OwnData
