@@ -19,7 +19,7 @@ GOAL = 30  # Seconds, for 250 versions.
 def time_command(versions: int) -> float:
     """Write an exam with a secret seed, and print how long it took and the files' sizes."""
     with tempfile.TemporaryDirectory() as folder:
-        command = ["kmeans_lab", "homework", "quiz", "--versions", str(versions), "--out", folder]
+        command = ["kmeans_teacher", "homework", "quiz", f"--versions={versions}", "--out", folder]
         start = time.perf_counter()
         subprocess.run([sys.executable, "-m", *command], check=True, stdout=subprocess.DEVNULL)
         seconds = time.perf_counter() - start

@@ -6,7 +6,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from kmeans_teacher.course import files, folders, links
+from kmeans_teacher.course import files, folders, links, outline
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -100,9 +100,10 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _link(arguments: argparse.Namespace) -> None:
-    from kmeans_teacher.course.contents import read_outline, render
+    from kmeans_teacher.templating import templates_beside
 
     source = folders.course_at(None)
     repository = links.parse_repository(arguments.repository, arguments.branch)
-    course = {"first": read_outline(source).first, "is_own": source != files.source()}
-    print(render("links.txt", repository=repository, hub=arguments.hub, **course))
+    course = {"first": outline.read_outline(source).first, "is_own": source != files.source()}
+    template = templates_beside(links.__file__).get_template("links.txt")
+    print(template.render(course, repository=repository, hub=arguments.hub))

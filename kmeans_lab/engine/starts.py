@@ -43,7 +43,7 @@ def place_starts(job: Job, init: Any, n_init: int | str) -> Array:
                 "allow. Use init='random' or 'k-means++'."
             )
         corners = np.array(extremes(X))  # They have the same bounding box as X.
-        starts = np.array([uniform(corners, n_clusters, rng) for _ in each])
+        starts = uniform(corners, len(each) * n_clusters, rng).reshape(len(each), n_clusters, -1)
     elif seeding in (kmeans_plus_plus, random_points, farthest):
         groups = blocks(len(each), 2 * len(X))  # As many starts at once as fit in the cache.
         starts = X[np.vstack([choose_rows(job, seeding, len(each[group])) for group in groups])]

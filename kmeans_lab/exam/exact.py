@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import product
 from random import Random
+from typing import Any
 
 from .problem import Number, Point, require
 
@@ -55,7 +56,7 @@ def assign(points: Sequence[Point], centers: Sequence[Point], distance: Distance
     return labels
 
 
-def split(points: Sequence[Point], labels: Sequence[int]) -> list[list[Point]]:
+def split(points: Sequence[Any], labels: Sequence[int]) -> list[list[Any]]:
     """Return the points of each cluster."""
     pairs = list(zip(points, labels, strict=True))
     return [[point for point, label in pairs if label == k] for k in range(max(labels) + 1)]

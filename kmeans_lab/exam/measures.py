@@ -169,8 +169,5 @@ def silhouette(rng: Random) -> Problem:
 
 
 def _members(points: dict[str, Point], labels: Sequence[int]) -> list[str]:
-    pairs = list(zip(points.items(), labels, strict=True))
-    return [
-        f"Cluster {k + 1}: {listed(point for point, label in pairs if label == k)}."
-        for k in range(max(labels) + 1)
-    ]
+    clusters = enumerate(split([*points.items()], labels), 1)
+    return [f"Cluster {number}: {listed(members)}." for number, members in clusters]

@@ -1,5 +1,6 @@
 """The widget that shows a frame: its picture, its caption, and any problem."""
 
+import base64
 import html
 import os
 from pathlib import Path
@@ -19,13 +20,19 @@ def static(*names: str) -> str:
 STYLE = static("picture.css", "playground.css")
 
 
+def _with_data_url(frame: dict[str, Any], _: object) -> dict[str, Any]:
+    """A browser shows a data URL several milliseconds sooner than the same bytes as a Blob."""
+    data = base64.b64encode(frame.get("data", b"")).decode()
+    return frame | {"data": f"data:{frame.get('mime')};base64,{data}"}
+
+
 class Picture(anywidget.AnyWidget):
     """Shows frames without flicker, reports gestures, and asks for the frames that it lacks."""
 
     _esm = static("page.js", "screen.js", "controls.js", "handles.js", "picture.js")
     _css = STYLE
 
-    frame = traitlets.Dict().tag(sync=True)
+    frame = traitlets.Dict().tag(sync=True, to_json=_with_data_url)
     screen = traitlets.Dict()  # Of the view that is in use, which gets each new frame unasked.
     gestures: Any = traitlets.List().tag(sync=True, echo_update=False)
     formats: Any = traitlets.Dict().tag(sync=True)

@@ -26,10 +26,8 @@ class Transfer(anywidget.AnyWidget):
 class Copy(Transfer):
     """Puts `text` on the clipboard."""
 
+    action = traitlets.Unicode("copy").tag(sync=True)
     text = traitlets.Unicode().tag(sync=True)
-
-    def __init__(self, label: str) -> None:
-        super().__init__(action="copy", label=label)
 
 
 class Download(Transfer):

@@ -38,8 +38,7 @@ def metric_regions() -> Live:
             clusters(X, labels[metric], centers[:k], ax=ax, metric=metric, regions=True, include=X)
             ax.set_title(metric.capitalize())
             theme = theme_of(ax)
-            for draw_axis in ax.axhline, ax.axvline:
-                draw_axis(0, linestyle=":", lw=1, color=theme.ink, zorder=1)
+            draw_lines(ax, -99 * np.eye(2), 99 * np.eye(2), linestyle=":", lw=1, color=theme.ink)
             draw_marks(ax, [(0, 0)], marker="o", ms=9, color=theme.ink, mec=theme.paper, zorder=3)
         handles.show(axes[0], centers[:k])
         differ = {metric: (labels[metric] != labels["euclidean"]).sum() for metric in labels}

@@ -56,7 +56,7 @@ class OwnData(Live):
         self.file_name = Text(description="File name", style=WHOLE_LABEL, continuous_update=False)
         self.file_name.observe(self.callback(lambda _: self._open_named()), "value")
         self.download = Download("Download the table", self._as_file)
-        self._copy, self._answers = Copy("Copy the code"), row()
+        self._copy, self._answers = Copy(label="Copy the code"), row()
         compare = self._button("Compare values of K", self._compare)
         self._outputs = row(compare, *unless_plain(self.download, self._copy))
         self._leave_out = self._button("Leave these rows out", self._drop_few)

@@ -79,7 +79,8 @@ function render({ model, el }) {
   async function show(frame) {
     const turn = ++received;
     // The old picture stays up until the new one has loaded, so nothing flickers.
-    const image = await createImageBitmap(new Blob([frame.data]));
+    const image = new Image();
+    await new Promise((onload) => Object.assign(image, { onload, src: frame.data }));
     if (turn < shown) return;
     stage.style.width = `${frame.width}px`;
     stage.style.aspectRatio = `${frame.width} / ${frame.height}`;

@@ -81,7 +81,7 @@ def _report(assignment: Assignment, result: Result) -> dict[str, Any]:
     if result.failure:  # Gradescope has no empty score.
         text = f"NOT GRADED ({result.failure}). {' '.join(result.notes)} Please submit again."
         return {"score": 0, "output": text, "output_format": "text"}
-    seen_at_once, tests = [f"Graded {result.file}.", *result.notes], []
+    seen_at_once, tests = [f"Graded {result.notebook.name}.", *result.notes], []
     for question in assignment.tested:
         mark = result.marks[question.name]
         seen_at_once += [f"{question.title}: {fault}" for fault in mark.faults if not fault.hidden]

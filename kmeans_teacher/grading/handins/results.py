@@ -35,10 +35,6 @@ class Result(Run):
     reused: bool = False
 
     @property
-    def file(self) -> str:
-        return self.notebook.name
-
-    @property
     def points(self) -> float:
         return sum(mark.score for mark in self.marks.values())
 
@@ -69,8 +65,8 @@ def grade_student(student: Student, roster: Roster, sandbox: Sandbox) -> Result:
         return Result(student=student, late=late, failure=fault.status, notes=notes)
     chosen.late, chosen.doubt = says_late or chosen.notebook.late, student.doubt or doubt
     others = [result for result in results if result.notebook.digest != chosen.notebook.digest]
-    reasons = [f"{r.file}: It is older, or adds nothing ({r.points:g} points)." for r in others]
-    reasons += [reason for _, reason in faults]
+    why = "{0.notebook.name}: It is older, or adds nothing ({0.points:g} points)."
+    reasons = [*map(why.format, others), *(reason for _, reason in faults)]
     chosen.passed_over = [f"Passed over {reason}" for reason in dict.fromkeys(reasons)]
     return chosen
 
@@ -109,7 +105,7 @@ def _choose(results: list[Result]) -> tuple[Result, str]:
         raise Ungradable(SEVERAL, f"None of these has all the others' work: {names}.")
     chosen = max(best[::-1], key=lambda result: len(result.work))
     for older in (result for result in results if when(result) < when(chosen)):
-        both = f"{chosen.file} came last, but {older.file}"
+        both = f"{chosen.notebook.name} came last, but {older.notebook.name}"
         if older.work - chosen.work:
             return chosen, f"{both} has answers that it lacks, and {older.points:g} points."
         are_from_lms = all(r.student.hand_ins[r.age].lms for r in (older, chosen))

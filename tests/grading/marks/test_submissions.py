@@ -49,7 +49,8 @@ def chosen(request, tmp_path, small, records, unisolated):
             student.is_in_sheet = student.lms == "Canvas"
         results = [grade_student(student, roster, unisolated) for student in students]
         return {
-            r.student.name: r.failure or r.file + " late" * r.late + " held" * bool(r.doubt)
+            r.student.name: r.failure
+            or r.notebook.name + " late" * r.late + " held" * bool(r.doubt)
             for r in results
         }
 
