@@ -8,7 +8,6 @@ from typing import Any
 
 from kmeans_teacher.grading.authoring.new import copy_masters
 from kmeans_teacher.grading.limits import Limits
-from kmeans_teacher.quiz import write_quiz
 
 OUT: dict[str, Any] = {"type": Path, "required": True, "metavar": "DIR", "help": "where to write"}
 
@@ -47,7 +46,8 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     option("--seed", metavar="S", help="any text (default: a secret one, kept in DIR/seed.txt)")
     kinds = "step, converge, inertia, manhattan, scaling, silhouette (the default six), concepts"
     option("--kinds", nargs="+", default=[], metavar="KIND", help=f"any of {kinds}")
-    quiz.set_defaults(run=lambda args: write_quiz(args.versions, args.out, args.seed, args.kinds))
+    writer = partial(importlib.import_module, "kmeans_teacher.quiz")  # Jinja is slow to load.
+    quiz.set_defaults(run=lambda a: writer().write_quiz(a.versions, a.out, a.seed, a.kinds))
 
 
 def _positive(text: str) -> int:
