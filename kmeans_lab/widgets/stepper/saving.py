@@ -9,7 +9,6 @@ from IPython.core.getipython import get_ipython
 from PIL import Image
 
 from ... import KMeans
-from ...datasets import SHAPES
 from ..stage import Stage
 from .scene import Scene
 from .setup import Board
@@ -67,7 +66,7 @@ def recipe(scene: Scene, index: int, data: str | None) -> str:
 def data_code(scene: Scene, given: Any) -> str | None:
     """Return code that gives the unedited points, if they are a shape or a notebook's variable."""
     if scene.setup.shape:
-        return f"datasets.{SHAPES[scene.setup.shape].__name__}().X"
+        return f"datasets.{scene.setup.shape}().X"
     name = None if scene.setup.board.points.left_out else _variable_holding(given)
     return f"{name}.X" if name and hasattr(given, "feature_names") else name
 
