@@ -91,6 +91,7 @@ def test_a_lecturers_own_cells_need_no_marks_and_outlast_the_kernel(lab, folder)
         page.keyboard.press("PageUp")
         expect(screen).to_contain_text("center at 10")
         page.keyboard.press("Escape")
+        expect(page.locator(".kl-deck")).to_have_count(0)  # Leaving full screen takes a moment.
         expect(notebook.captions).to_have_text(re.compile("center at 10"))
         expect(page.locator(".jp-Cell")).to_have_count(5)
         page.get_by_role("button", name="Resume").click()
