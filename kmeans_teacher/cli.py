@@ -3,7 +3,6 @@
 import argparse
 import io
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 from kmeans_teacher.course import files, folders, links, outline
@@ -28,7 +27,10 @@ def main(argv: list[str] | None = None) -> int:
 
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="kmeans-lab", description="A course on k-means.")
-    parser.add_argument("--version", action="version", version=version("kmeans-lab"))
+    if argv[0].startswith("-"):  # --help or --version: looking it up would slow the commands.
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=version("kmeans-lab"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def add(name: str, summary: str) -> argparse.ArgumentParser:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from ..encoding.checks import as_path
+from ..encoding.checks import as_file_name
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 30_000_000  # To hold at once. A larger JPEG is shrunk while it is being read.
@@ -22,7 +22,7 @@ def read_photo(source: str | Path | bytes, longest_side: int = 720) -> np.ndarra
     (100, 150, 3)
     """
     if not isinstance(source, bytes):
-        with open(as_path(source).expanduser(), "rb") as file:
+        with open(Path(as_file_name(source)).expanduser(), "rb") as file:
             source = file.read(MAX_BYTES + 1)
     if len(source) > MAX_BYTES:
         raise ValueError(f"The file is over the limit of {MAX_BYTES:,} bytes. Save a smaller copy.")

@@ -2,8 +2,7 @@
 
 import math
 from numbers import Integral, Number, Real
-from os import PathLike
-from pathlib import Path
+from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
@@ -171,14 +170,14 @@ def as_generator(random_state: Seed) -> Rng:
         ) from None
 
 
-def as_path(path: str | Path) -> Path:
-    """Return a file's name as a Path, or say what to do with data that was given in its place."""
+def as_file_name(path: str | PathLike[str]) -> str:
+    """A file's name, and not data that was given in its place."""
     if not isinstance(path, str | PathLike):
         raise ValueError(
             f"Pass the name of a file, in quotes, instead of this {type(path).__name__}. "
             "If your data is only in a variable, save it to a file first."
         )
-    return Path(path)
+    return fspath(path)
 
 
 def returned(result: object, name: str, dtype: type | None = None) -> Array:

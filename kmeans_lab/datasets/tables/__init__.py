@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ...encoding.checks import as_path
+from ...encoding.checks import as_file_name
 from .decisions import LIMITS, AmbiguousTable, Decisions
 from .grid import as_grid, numbered, regular_grid
 from .header import Layout, find_header
@@ -68,7 +68,7 @@ def read_table(
 
 def read(path: str | Path, decisions: Decisions) -> tuple[pd.DataFrame, Text | list[list]]:
     """Return the table, with the file's row numbers as its index, and all of the file's rows."""
-    with open(as_path(path).expanduser(), "rb") as file:
+    with open(Path(as_file_name(path)).expanduser(), "rb") as file:
         rows = open_rows(file.read(int(LIMITS["bytes"]) + 1), decisions)
     first = np.min(decisions.given.get("header_row") or 0)
     from_header = (item for item in numbered(rows) if item[0] >= first)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...datasets import FOLDER
-from ...encoding.checks import as_path
+from ...encoding.checks import as_file_name
 
 if TYPE_CHECKING:
     from .widget import OwnData
@@ -18,4 +18,4 @@ def own_data(path: str | Path = FOLDER / "penguins.csv", **options: Any) -> "Own
     """
     from .widget import OwnData  # It imports pandas, which no other widget needs.
 
-    return OwnData(as_path(path), options)
+    return OwnData(Path(as_file_name(path)), options)
